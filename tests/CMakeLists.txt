@@ -1,0 +1,46 @@
+find_package(Catch2 CONFIG REQUIRED)
+include(Catch)
+
+# Assertions stay on in every build type, the standard library's included.
+add_compile_options(-UNDEBUG)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+
+# How a test tells CTest that it was skipped. Catch2 3 uses the same code for its own skips.
+set(skipped_exit_code 4)
+add_compile_definitions(STAGEFUSE_SKIPPED_EXIT_CODE=${skipped_exit_code})
+add_compile_definitions(STAGEFUSE_SHARED_DIR="${STAGEFUSE_SHARED_DIR}")
+
+add_library(test_support OBJECT support/main.cpp support/shared_folder.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC stagefuse::stagefuse Catch2::Catch2)
+# Under Catch2 2 this file holds the whole framework, which takes far longer to optimise than to run.
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+
+# Only other people's headers are precompiled, so that editing ours never invalidates them.
+target_precompile_headers(
+  test_support PRIVATE
+  <algorithm> <chrono> <filesystem> <fstream> <functional> <map> <memory> <mutex> <optional> <random>
+  <ranges> <set> <string> <thread> <tuple> <unordered_map> <vector>
+  <boost/hana/tuple.hpp> <boost/pfr/core.hpp> <boost/unordered/unordered_flat_map.hpp>
+  <oneapi/tbb/parallel_for.h> <oneapi/tbb/task_arena.h> <range/v3/range/concepts.hpp>
+  support/catch.hpp)
+
+# Catch2 2 would otherwise report success when a test's name matches nothing.
+if(Catch2_VERSION VERSION_LESS 3)
+  set(fail_when_nothing_ran --warn NoTests)
+endif()
+
+foreach(folder IN ITEMS core sources narrow wide actions shuffle runtime text io report spark)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_support)
+  target_precompile_headers(${folder}_tests REUSE_FROM test_support)
+  catch_discover_tests(
+    ${folder}_tests
+    TEST_PREFIX ${folder}/
+    EXTRA_ARGS ${fail_when_nothing_ran}
+    PROPERTIES SKIP_RETURN_CODE ${skipped_exit_code})
+endforeach()
