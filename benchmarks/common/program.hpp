@@ -1,0 +1,66 @@
+#pragma once
+
+// The frame of a benchmark program: its command line, its clock, and the lines that the harness reads.
+
+#include <chrono>
+#include <cstdlib>
+#include <exception>
+#include <iostream>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+class program {
+ public:
+  program(std::span<char*> words, const std::vector<std::string>& parameters) {
+    if (words.size() != parameters.size() + 2) {
+      std::string usage = std::string{"usage: "} + words.front();
+      for (const auto& parameter : parameters) usage += " " + parameter;
+      throw std::invalid_argument{usage + " REPEATS"};
+    }
+    arguments_.assign(words.begin() + 1, words.end() - 1);
+    repeats_ = std::stoi(words.back());
+  }
+
+  const std::string& argument(std::size_t index) const { return arguments_.at(index); }
+  const std::string& input_folder() const { return arguments_.back(); }
+  std::string input(const std::string& name) const { return input_folder() + "/" + name; }
+
+  /// Times `compute`. Its result is turned into an answer, and destroyed, after the clock has stopped.
+  void measure(auto compute, auto answer) const {
+    std::cout << "ready\n" << std::flush;
+    for (int repeat = 0; repeat < repeats_; ++repeat) {
+      const auto start = std::chrono::steady_clock::now();
+      const auto result = compute();
+      keep(result);
+      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+      std::cout << "seconds " << elapsed.count() << '\n' << std::flush;
+      if (repeat == 0) std::cout << "answer " << answer(result) << '\n' << std::flush;
+    }
+  }
+
+ private:
+  // Only the first result is read, so the compiler would be free to compute no other.
+  static void keep(const auto& result) { asm volatile("" : : "r"(&result) : "memory"); }
+
+  std::vector<std::string> arguments_;
+  int repeats_ = 0;
+};
+
+/// The whole of a `main`: calls `body` with the `program`, and reports what it throws.
+int run(int argc, char** argv, const std::vector<std::string>& parameters, auto body) {
+  try {
+    body(program{{argv, argv + argc}, parameters});
+    return EXIT_SUCCESS;
+  } catch (const std::exception& failure) {
+    std::cerr << failure.what() << '\n';
+    return EXIT_FAILURE;
+  }
+}
+
+int run(int argc, char** argv, auto body) { return run(argc, argv, {"INPUT_FOLDER"}, body); }
+
+}  // namespace bench

@@ -1,0 +1,59 @@
+"""Measures stagefuse against itself and a plain loop: what fusion, threads and a job cost."""
+
+import re
+import subprocess
+
+from build import BenchmarkError, built_program
+from comparison import require_agreement, verdict
+from engines import command
+from inputs import Input
+from measure import measure
+
+
+def _instructions_per_run(program):
+    """Two runs less one, which cancels out starting, loading and checking."""
+
+    def total(repeats):
+        callgrind = ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null", *program, str(repeats)]
+        done = subprocess.run(callgrind, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise BenchmarkError(f"callgrind failed:\n{done.stderr}")
+        return int(re.search(r"Collected : (\d+)", done.stderr)[1])
+
+    return total(2) - total(1)
+
+
+def fusion(options):
+    source = Input("numbers", options.seed, options.scale)
+    programs = {engine: command(engine, "chain", source) for engine in ("stagefuse", "loop")}
+    require_agreement("fusion", {engine: measure(program, options) for engine, program in programs.items()})
+    fused, by_hand = map(_instructions_per_run, programs.values())
+    ratio, target = fused / by_hand, 1.05
+    print(
+        f"fusion: {fused:,} instructions, {by_hand:,} by hand:"
+        f" {ratio:.3f}x ({target}x {verdict(ratio <= target)})"
+    )
+
+
+def scaling(options):
+    text = Input("text", options.seed, options.scale).folder()
+    one, two = (measure([built_program("stagefuse_scaling"), threads, text], options) for threads in (1, 2))
+    require_agreement("scaling", {"1 thread": one, "2 threads": two})
+    gain, target = one.seconds / two.seconds, 1.8
+    print(
+        f"scaling: word count in {one.seconds:.4f} s on 1 thread, {two.seconds:.4f} s on 2:"
+        f" {gain:.2f}x ({target}x {verdict(gain >= target)})"
+    )
+
+
+def latency(options):
+    jobs, target = 5000, 100
+    for kind in ("narrow", "wide"):
+        microseconds = measure([built_program("stagefuse_latency"), kind, jobs], options).seconds / jobs * 1e6
+        print(
+            f"latency: {microseconds:.1f} us a {kind} job over 10 integers"
+            f" ({target} us {verdict(microseconds < target)})"
+        )
+
+
+OVERHEADS = {"fusion": fusion, "scaling": scaling, "latency": latency}

@@ -1,0 +1,17 @@
+// The sum of each key's values.
+
+#include "common/answers.hpp"
+#include "common/inputs.hpp"
+
+#include <stagefuse/stagefuse.hpp>
+
+#include <functional>
+
+namespace sf = stagefuse;
+
+int main(int argc, char* argv[]) {
+  return bench::run(argc, argv, [](const bench::program& self) {
+    const auto pairs = bench::read_pairs(self, "left");
+    self.measure([&] { return pairs | sf::reduceByKey(std::plus{}) | sf::collect; }, bench::answer::of_pairs);
+  });
+}
