@@ -1,0 +1,35 @@
+#pragma once
+
+#include <stagefuse/core/call.hpp>
+#include <stagefuse/core/step.hpp>
+#include <stagefuse/runtime/action.hpp>
+
+namespace stagefuse {
+
+/// Action. Calls `function(record)` for each record: in order within a partition, and on several threads at once.
+template <class F>
+auto forEach(F function) {
+  return detail::step{[f = detail::hold(std::move(function))]<class P>(const P& input) mutable {
+    using in = detail::reference_t<P>;
+    STAGEFUSE_REQUIRE_CALLABLE("foreach", decltype(f), in) {
+      detail::action run("foreach", input);
+      run.run(run.all_partitions(), [&](detail::task& work) {
+        auto own_copy = f;
+        detail::cursor_t<P>(input, work, work.partition()).drain([&](in record) {
+          static_cast<void>(detail::call(own_copy, static_cast<in>(record)));
+        });
+      });
+    }
+  }};
+}
+
+// Qt defines Spark's spelling as a macro.
+#pragma push_macro("foreach")
+#undef foreach
+template <class F>
+auto foreach(F function) {
+  return stagefuse::forEach(std::move(function));
+}
+#pragma pop_macro("foreach")
+
+}  // namespace stagefuse

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include <stagefuse/platform/memory.hpp>
+
+namespace stagefuse::detail {
+
+/// A growing array for working storage. Unlike std::vector it is contiguous for bool, never copies, leaves
+/// new numbers uninitialised, and sits on huge pages when large.
+template <class T>
+class buffer {
+ public:
+  buffer() = default;
+  buffer(buffer&& other) noexcept { swap(other); }
+  buffer& operator=(buffer&& other) noexcept {
+    buffer(std::move(other)).swap(*this);
+    return *this;
+  }
+  ~buffer() {
+    clear();
+    if (begin_ != nullptr) free_bytes(begin_, capacity() * sizeof(T), alignof(T));
+  }
+
+  T* begin() const noexcept { return begin_; }
+  T* end() const noexcept { return end_; }
+  T* data() const noexcept { return begin_; }
+  T& operator[](std::size_t index) const noexcept { return begin_[index]; }
+  std::span<T> span() const noexcept { return {begin_, end_}; }
+  std::size_t size() const noexcept { return static_cast<std::size_t>(end_ - begin_); }
+  std::size_t capacity() const noexcept { return static_cast<std::size_t>(limit_ - begin_); }
+  bool empty() const noexcept { return begin_ == end_; }
+  bool full() const noexcept { return end_ == limit_; }
+
+  /// The arguments must not refer to elements.
+  template <class... Args>
+  STAGEFUSE_INLINE T& emplace_back(Args&&... args) {
+    if (full()) [[unlikely]] reserve(size() + 1);
+    T* element = ::new (static_cast<void*>(end_)) T(std::forward<Args>(args)...);
+    end_ = element + 1;
+    return *element;
+  }
+
+  void clear() noexcept {
+    std::destroy(begin_, end_);
+    end_ = begin_;
+  }
+
+  void resize(std::size_t count)
+    requires std::is_trivially_copyable_v<T>
+  {
+    if (count > capacity()) reserve(count);
+    end_ = begin_ + count;
+  }
+
+  void assign(std::size_t count, T value) {
+    clear();
+    resize(count);
+    std::fill(begin_, end_, value);
+  }
+
+  STAGEFUSE_NOINLINE void reserve(std::size_t count) {
+    if (count <= capacity()) return;
+    count = std::max({count, 2 * capacity(), first_bytes / sizeof(T)});
+    buffer larger;
+    larger.begin_ = larger.end_ = static_cast<T*>(static_cast<void*>(allocate_bytes(count * sizeof(T), alignof(T))));
+    larger.limit_ = larger.begin_ + count;
+    larger.end_ = std::uninitialized_move(begin_, end_, larger.begin_);
+    swap(larger);
+  }
+
+  void swap(buffer& other) noexcept {
+    std::swap(begin_, other.begin_);
+    std::swap(end_, other.end_);
+    std::swap(limit_, other.limit_);
+  }
+
+ private:
+  static constexpr std::size_t first_bytes = 256;
+
+  T* begin_ = nullptr;
+  T* end_ = nullptr;
+  T* limit_ = nullptr;
+};
+
+}  // namespace stagefuse::detail

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <source_location>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <stagefuse/core/metrics.hpp>
+#include <stagefuse/core/partitioner.hpp>
+
+namespace stagefuse::detail {
+
+class context_state;
+class node;
+class plan;
+class stage;
+
+using context_ptr = std::shared_ptr<context_state>;
+using node_ptr = std::shared_ptr<const node>;
+
+/// Where the user wrote an operator.
+struct origin {
+  const char* name = "";
+  std::source_location location{};
+
+  STAGEFUSE_NOINLINE operator_report describe(std::string detail = {}) const {
+    return {name, std::move(detail), location.file_name(), location.line()};
+  }
+};
+
+/// What planning knows of a dataset, for one action.
+struct layout {
+  std::int64_t partitions = 0;
+  std::optional<placement> partitioner;
+  std::vector<operator_report> operators;  // those that a task runs to produce it
+  std::vector<stage*> inputs;              // the stages whose output that task reads
+  std::int64_t depth = 0;                  // nested erased cursors, each of which takes stack
+
+  STAGEFUSE_NOINLINE void add_operator(const char* name) { operators.push_back({name, {}, {}, 0}); }
+
+  /// For an operator that may change keys.
+  void add_rekeying_operator(const char* name) {
+    add_operator(name);
+    partitioner.reset();
+  }
+
+  /// Notes that the same task also computes `other`.
+  STAGEFUSE_NOINLINE void absorb(const layout& other) {
+    // A loop can double the list each round, and nobody reads that far.
+    constexpr std::size_t most_listed = 256;
+    if (operators.size() < most_listed) operators.insert(operators.end(), other.operators.begin(), other.operators.end());
+    for (stage* input : other.inputs) {
+      if (std::find(inputs.begin(), inputs.end(), input) == inputs.end()) inputs.push_back(input);
+    }
+    depth = std::max(depth, other.depth);
+  }
+};
+
+/// A node's part in one action: its layout, and whatever its cursors need, such as a list of files.
+struct planned {
+  layout shape;
+  std::shared_ptr<void> state{};
+};
+
+/// A vertex of the lineage: a source, or an operator that is more than a step in a loop. Nodes do not change
+/// once built (but for a cache letting go of its parent), so pipelines and threads share them freely.
+class node {
+ public:
+  node(const node&) = delete;
+  node& operator=(const node&) = delete;
+
+  // Unlinks ancestors one by one, since a long chain of destructors would overflow the stack.
+  STAGEFUSE_NOINLINE virtual ~node() {
+    std::vector<node_ptr> orphans = std::move(parents_);
+    while (!orphans.empty()) {
+      const node_ptr orphan = std::move(orphans.back());
+      orphans.pop_back();
+      if (orphan.use_count() != 1) continue;
+      for (node_ptr& parent : orphan->take_parents()) orphans.push_back(std::move(parent));
+    }
+  }
+
+  /// Called once per action, after the same call on each of `parents`.
+  virtual planned prepare(plan& whole, std::span<const node_ptr> parents) const = 0;
+
+  /// Null for a plain range and what is made from plain ranges alone.
+  const context_ptr& context() const noexcept { return context_; }
+
+  std::vector<node_ptr> parents() const {
+    const std::lock_guard lock(mutex_);
+    return parents_;
+  }
+
+ protected:
+  explicit node(context_ptr context) noexcept : context_(std::move(context)) {}
+
+  STAGEFUSE_NOINLINE explicit node(std::vector<node_ptr> parents) noexcept : parents_(std::move(parents)) {
+    for (const node_ptr& parent : parents_) {
+      if (!context_) context_ = parent->context_;
+    }
+  }
+
+  std::vector<node_ptr> take_parents() const {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(parents_, {});
+  }
+
+ private:
+  context_ptr context_;
+  mutable std::mutex mutex_;
+  mutable std::vector<node_ptr> parents_;
+};
+
+}  // namespace stagefuse::detail

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include <stagefuse/core/error.hpp>
+#include <stagefuse/core/lineage.hpp>
+#include <stagefuse/core/options.hpp>
+
+namespace stagefuse::detail {
+
+class stage_run;
+
+/// Work that must finish, one task per partition of `input`, before its output can be read.
+class stage {
+ public:
+  explicit stage(layout tasks) noexcept : input(std::move(tasks)) {}
+  stage(const stage&) = delete;
+  stage& operator=(const stage&) = delete;
+  virtual ~stage() = default;
+
+  virtual void run(stage_run& tasks) = 0;
+
+  /// Frees the output, once every reader has run.
+  virtual void release() noexcept = 0;
+
+  layout input;
+  std::int64_t id = -1;  // given when it runs
+  std::int64_t readers_left = 0;
+};
+
+/// One action's view of a lineage: each node's layout, and the stages to run, parents first.
+class plan {
+ public:
+  /// Visits each node once, so a shuffle that feeds two branches runs once; and without recursion.
+  STAGEFUSE_COLD plan(const node_ptr& root, const context_state& context, const options& settings)
+      : settings_(&settings), root_(root) {
+    std::vector<const node*> path{root.get()};
+    while (!path.empty()) {
+      const node* current = path.back();
+      const auto [position, first_visit] = nodes_.try_emplace(current);
+      entry& visited = position->second;
+      if (first_visit) {
+        if (current->context() && current->context().get() != &context) {
+          fail({"a job cannot mix two contexts; give all of its sources the same one"});
+        }
+        visited.parents = current->parents();
+        for (std::size_t i = visited.parents.size(); i-- > 0;) path.push_back(visited.parents[i].get());
+      } else {
+        if (!visited.result) visited.result = current->prepare(*this, visited.parents);
+        path.pop_back();
+      }
+    }
+  }
+
+  /// With every default filled in.
+  const options& settings() const noexcept { return *settings_; }
+
+  const layout& layout_of(const node& vertex) const { return result_of(vertex).shape; }
+
+  template <class State>
+  State& state_of(const node& vertex) const {
+    return *static_cast<State*>(result_of(vertex).state.get());
+  }
+
+  template <class Stage, class... Args>
+  Stage& add_stage(Args&&... args) {
+    return static_cast<Stage&>(*stages_.emplace_back(std::make_unique<Stage>(std::forward<Args>(args)...)));
+  }
+
+  const std::vector<std::unique_ptr<stage>>& stages() const noexcept { return stages_; }
+
+ private:
+  struct entry {
+    std::vector<node_ptr> parents;  // held, since a cache that fills lets go of its own
+    std::optional<planned> result;
+  };
+
+  STAGEFUSE_NOINLINE const planned& result_of(const node& vertex) const { return nodes_.at(&vertex).result.value(); }
+
+  const options* settings_;
+  node_ptr root_;
+  std::unordered_map<const node*, entry> nodes_;
+  std::vector<std::unique_ptr<stage>> stages_;
+};
+
+}  // namespace stagefuse::detail

@@ -1,0 +1,165 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <limits>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include <stagefuse/core/pipeline.hpp>
+#include <stagefuse/core/range_traits.hpp>
+
+namespace stagefuse::detail {
+
+/// Records that an in-memory source pushes between checks for cancellation.
+inline constexpr std::uint64_t records_per_block = 2048;
+
+/// Any range as a source. `Range` is a reference if it is borrowed. One that can be measured is cut as Spark
+/// cuts a collection; one that is endless or can be read only once is streamed by the first partition.
+template <class Range>
+class range_source final : public node {
+  using range_type = std::remove_reference_t<Range>;
+  using iterator = iterator_t<range_type>;
+  static constexpr bool measurable = multi_pass_range<range_type&> && !endless_range<range_type>;
+
+  struct slices {
+    std::uint64_t size = 0;
+    std::vector<iterator> starts;
+  };
+
+ public:
+  using node_type = range_source;
+  using reference = element_t<range_type&>;
+  static constexpr int stages = 1;
+
+  template <class Argument>
+  range_source(context_ptr context, origin where, Argument&& range, std::optional<std::int64_t> partitions)
+      : node(std::move(context)),
+        where_(where),
+        held_{std::forward<Argument>(range)},
+        partitions_(checked_partitions(where.name, partitions)) {}
+
+  planned prepare([[maybe_unused]] plan& whole, std::span<const node_ptr>) const override {
+    planned result;
+    result.shape.operators.push_back(where_.describe());
+    result.shape.partitions = partitions_.value_or(1);
+    if constexpr (measurable) {
+      const std::lock_guard lock(begin_mutex_);
+      const auto cut = std::make_shared<slices>();
+      cut->size = measure();
+      const std::int64_t count = partitions_.value_or(default_partitions(
+          static_cast<double>(cut->size) * sizeof(std::remove_reference_t<reference>), whole.settings().parallelism));
+      cut->starts.reserve(static_cast<std::size_t>(count));
+      cut->starts.push_back(detail::begin_of(held_.range));
+      for (std::int64_t i = 1; i < count; ++i) {
+        cut->starts.push_back(
+            advanced(cut->starts.back(), slice_start(cut->size, i, count) - slice_start(cut->size, i - 1, count)));
+      }
+      result.shape.partitions = count;
+      result.state = cut;
+    }
+    return result;
+  }
+
+  class slice_cursor {
+   public:
+    slice_cursor(const range_source& source, task& work, std::int64_t partition)
+        : slice_cursor(work.whole->state_of<slices>(source), work, partition) {}
+
+    template <class Sink>
+    STAGEFUSE_INLINE progress next(Sink& sink) {
+      const std::uint64_t count = std::min(left_, records_per_block);
+      left_ -= count;
+      report_->input_records += static_cast<std::int64_t>(count);
+      iterator position = position_;
+      if constexpr (indexed_range<range_type&>) {
+        for (const iterator last = advanced(position, count); position != last; ++position) {
+          if (!sink(detail::element_at<range_type&>(position))) return progress::stopped;
+        }
+      } else {
+        for (std::uint64_t i = 0; i < count; ++i, ++position) {
+          if (!sink(detail::element_at<range_type&>(position))) return progress::stopped;
+        }
+      }
+      position_ = position;
+      return left_ == 0 ? progress::finished : progress::more;
+    }
+
+   private:
+    slice_cursor(const slices& cut, task& work, std::int64_t partition)
+        : report_(&work.report),
+          position_(cut.starts[static_cast<std::size_t>(partition)]),
+          left_(slice_start(cut.size, partition + 1, std::ssize(cut.starts)) -
+                slice_start(cut.size, partition, std::ssize(cut.starts))) {}
+
+    task_report* report_;
+    iterator position_;
+    std::uint64_t left_;
+  };
+
+  class stream_cursor {
+   public:
+    stream_cursor(const range_source& source, task& work, std::int64_t partition)
+        : report_(&work.report), range_(&source.held_.range) {
+      if (partition != 0) return;
+      if (!multi_pass_range<range_type&> && source.consumed_.exchange(true)) {
+        fail({source.where_.name, ": this range can be read only once; add | cache to use it again"});
+      }
+      const std::lock_guard lock(source.begin_mutex_);
+      position_.emplace(detail::begin_of(*range_));
+    }
+
+    template <class Sink>
+    progress next(Sink& sink) {
+      if (!position_) return progress::finished;
+      for (std::uint64_t i = 0; i < records_per_block; ++i, ++*position_) {
+        if (*position_ == detail::end_of(*range_)) return progress::finished;
+        ++report_->input_records;
+        if (!sink(detail::element_at<range_type&>(*position_))) return progress::stopped;
+      }
+      return progress::more;
+    }
+
+   private:
+    task_report* report_;
+    range_type* range_;
+    std::optional<iterator> position_;
+  };
+
+  using cursor = std::conditional_t<measurable, slice_cursor, stream_cursor>;
+
+ private:
+  static iterator advanced(iterator position, std::uint64_t count) {
+    if constexpr (indexed_range<range_type&>) {
+      position += static_cast<decltype(position - position)>(count);
+    } else {
+      for (; count > 0; --count) ++position;
+    }
+    return position;
+  }
+
+  std::uint64_t measure() const {
+    if constexpr (requires { std::size(held_.range); }) {
+      return static_cast<std::uint64_t>(std::size(held_.range));
+    } else {
+      std::uint64_t size = 0;
+      const auto last = detail::end_of(held_.range);
+      for (iterator position = detail::begin_of(held_.range); position != last; ++position) ++size;
+      return size;
+    }
+  }
+
+  struct holder {
+    Range range;
+  };
+
+  origin where_;
+  mutable holder held_;  // some views change when asked for their beginning, hence also the mutex
+  mutable std::mutex begin_mutex_;
+  mutable std::atomic<bool> consumed_ = false;
+  std::optional<std::int64_t> partitions_;
+};
+
+}  // namespace stagefuse::detail

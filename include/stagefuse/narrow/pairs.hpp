@@ -1,0 +1,143 @@
+#pragma once
+
+// Narrow operators on key-value pairs.
+
+#include <utility>
+
+#include <stagefuse/core/call.hpp>
+#include <stagefuse/core/step.hpp>
+#include <stagefuse/narrow/flat_map.hpp>
+
+namespace stagefuse {
+namespace detail {
+
+template <std::size_t I, class In>
+struct member_operator {
+  using reference = pushed_t<decltype(std::get<I>(std::declval<In>()))>;
+
+  static void describe(layout& shape) { shape.add_rekeying_operator(I == 0 ? "keys" : "values"); }
+
+  template <class Next>
+  STAGEFUSE_INLINE bool operator()(In record, Next& next) {
+    return next(std::get<I>(static_cast<In>(record)));
+  }
+};
+
+template <class In>
+using first_t = typename member_operator<0, In>::reference;
+template <class In>
+using second_t = typename member_operator<1, In>::reference;
+
+template <class Key, class Value>
+using pair_of = std::pair<std::remove_cvref_t<Key>, std::remove_cvref_t<Value>>;
+
+template <class In, class F>
+struct map_values_operator {
+  using output = pair_of<first_t<In>, call_result_t<F, second_t<In>>>;
+  using reference = output&&;
+
+  static void describe(layout& shape) { shape.add_operator("mapValues"); }
+
+  template <class Next>
+  STAGEFUSE_INLINE bool operator()(In record, Next& next) {
+    return next(output(static_cast<first_t<In>>(record.first), detail::call(function, static_cast<second_t<In>>(record.second))));
+  }
+
+  F function;
+};
+
+template <class In, class F>
+struct flat_map_values_operator {
+  using output = pair_of<first_t<In>, each_t<call_result_t<F, second_t<In>>>>;
+  using reference = output&&;
+
+  static void describe(layout& shape) { shape.add_operator("flatMapValues"); }
+
+  template <class Next>
+  STAGEFUSE_INLINE bool operator()(In record, Next& next) {
+    return detail::push_each(detail::call(function, static_cast<second_t<In>>(record.second)),
+                             [&]<class V>(V&& value) { return next(output(record.first, std::forward<V>(value))); });
+  }
+
+  F function;
+};
+
+template <class In, class F>
+struct key_by_operator {
+  using key = owned_t<call_result_t<F, read_only_t<In>>>;
+  using reference = pair_of<key, In>&&;
+
+  static void describe(layout& shape) { shape.add_rekeying_operator("keyBy"); }
+
+  template <class Next>
+  STAGEFUSE_INLINE bool operator()(In record, Next& next) {
+    key owned_key = detail::own(detail::call(function, std::as_const(record)));  // it may point into the record
+    return next(pair_of<key, In>(std::move(owned_key), static_cast<In>(record)));
+  }
+
+  F function;
+};
+
+struct make_keys {
+  auto operator()() const {
+    return step{[]<class P>(P input) {
+      STAGEFUSE_REQUIRE_PAIRS("keys", P)
+      return std::move(input).then(member_operator<0, reference_t<P>>{});
+    }};
+  }
+};
+
+struct make_values {
+  auto operator()() const {
+    return step{[]<class P>(P input) {
+      STAGEFUSE_REQUIRE_PAIRS("values", P)
+      return std::move(input).then(member_operator<1, reference_t<P>>{});
+    }};
+  }
+};
+
+}  // namespace detail
+
+/// Narrow. The first member of each pair.
+inline constexpr detail::bare<detail::make_keys> keys;
+
+/// Narrow. The second member of each pair.
+inline constexpr detail::bare<detail::make_values> values;
+
+/// Narrow. `pair{key, function(value)}` for each pair. Keeps the partitioner.
+template <class F>
+auto mapValues(F function) {
+  return detail::step{[f = detail::hold(std::move(function))]<class P>(P input) mutable {
+    STAGEFUSE_REQUIRE_PAIRS("mapValues", P)
+    STAGEFUSE_REQUIRE_CALLABLE("mapValues", decltype(f), detail::value_reference_t<P>)
+    STAGEFUSE_REQUIRE("mapValues", "the function returns nothing; return the new value",
+                      !std::is_void_v<detail::call_result_t<decltype(f), detail::value_reference_t<P>>>)
+    return std::move(input).then(detail::map_values_operator<detail::reference_t<P>, decltype(f)>{std::move(f)});
+  }};
+}
+
+/// Narrow. `pair{key, element}` for each element of `function(value)`, a range or an optional. Keeps the
+/// partitioner.
+template <class F>
+auto flatMapValues(F function) {
+  return detail::step{[f = detail::hold(std::move(function))]<class P>(P input) mutable {
+    STAGEFUSE_REQUIRE_PAIRS("flatMapValues", P)
+    STAGEFUSE_REQUIRE_CALLABLE("flatMapValues", decltype(f), detail::value_reference_t<P>)
+    STAGEFUSE_REQUIRE("flatMapValues", "the function must return a range or an optional; for one value, use mapValues",
+                      detail::many<detail::call_result_t<decltype(f), detail::value_reference_t<P>>>)
+    return std::move(input).then(detail::flat_map_values_operator<detail::reference_t<P>, decltype(f)>{std::move(f)});
+  }};
+}
+
+/// Narrow. `pair{function(record), record}` for each record. The key is owned before the record is moved.
+template <class F>
+auto keyBy(F function) {
+  return detail::step{[f = detail::hold(std::move(function))]<class P>(P input) mutable {
+    using seen = detail::read_only_t<detail::reference_t<P>>;
+    STAGEFUSE_REQUIRE_CALLABLE("keyBy", decltype(f), seen)
+    STAGEFUSE_REQUIRE_OWNABLE("keyBy", detail::call_result_t<decltype(f), seen>)
+    return std::move(input).then(detail::key_by_operator<detail::reference_t<P>, decltype(f)>{std::move(f)});
+  }};
+}
+
+}  // namespace stagefuse

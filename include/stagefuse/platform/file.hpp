@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cerrno>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <system_error>
+
+#include <stagefuse/platform/compiler.hpp>
+
+#if STAGEFUSE_POSIX
+#include <fcntl.h>
+#include <unistd.h>
+#else
+#include <fstream>
+#endif
+
+namespace stagefuse::detail {
+
+inline std::error_code last_system_error() noexcept { return {errno, std::generic_category()}; }
+
+#if STAGEFUSE_POSIX
+
+/// Repeats a system call that a signal interrupted.
+template <class Call>
+auto uninterrupted(Call call) {
+  auto result = call();
+  while (result < 0 && errno == EINTR) result = call();
+  return result;
+}
+
+/// A file open for reading, front to back from a starting offset.
+class native_input {
+ public:
+  native_input(const std::filesystem::path& path, std::int64_t offset, std::error_code& failure)
+      : descriptor_(uninterrupted([&] { return ::open(path.c_str(), O_RDONLY | O_CLOEXEC); })) {
+    if (descriptor_ < 0 || (offset != 0 && ::lseek(descriptor_, offset, SEEK_SET) < 0)) {
+      failure = last_system_error();
+    }
+  }
+  native_input(const native_input&) = delete;
+  native_input& operator=(const native_input&) = delete;
+  ~native_input() {
+    if (descriptor_ >= 0) ::close(descriptor_);
+  }
+
+  /// Returns 0 only at the end of the file, or with `failure` set.
+  std::size_t read_some(char* into, std::size_t size, std::error_code& failure) {
+    const auto got = uninterrupted([&] { return ::read(descriptor_, into, size); });
+    if (got < 0) failure = last_system_error();
+    return got < 0 ? 0 : static_cast<std::size_t>(got);
+  }
+
+ private:
+  int descriptor_;
+};
+
+#else
+
+class native_input {
+ public:
+  native_input(const std::filesystem::path& path, std::int64_t offset, std::error_code& failure)
+      : stream_(path, std::ios::binary) {
+    if (!stream_ || (offset != 0 && !stream_.seekg(offset))) failure = last_system_error();
+  }
+
+  std::size_t read_some(char* into, std::size_t size, std::error_code& failure) {
+    if (stream_.read(into, static_cast<std::streamsize>(size)).bad()) failure = make_error_code(std::errc::io_error);
+    return static_cast<std::size_t>(stream_.gcount());
+  }
+
+ private:
+  std::ifstream stream_;
+};
+
+#endif
+
+}  // namespace stagefuse::detail

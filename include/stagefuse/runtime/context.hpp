@@ -1,0 +1,92 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include <stagefuse/core/error.hpp>
+#include <stagefuse/core/lineage.hpp>
+#include <stagefuse/core/options.hpp>
+#include <stagefuse/core/task.hpp>
+#include <stagefuse/runtime/executor.hpp>
+#include <stagefuse/runtime/history.hpp>
+#include <stagefuse/runtime/memory_pool.hpp>
+
+namespace stagefuse {
+namespace detail {
+
+STAGEFUSE_COLD inline options with_defaults(options given) {
+  const auto fill = [](const char* name, std::int64_t& value, std::int64_t fallback) {
+    if (value < 0) fail({"options: ", name, " cannot be negative, but is ", value});
+    if (value == 0) value = fallback;
+  };
+  fill("threads", given.threads, available_cores());
+  fill("parallelism", given.parallelism, 2 * available_cores());
+  fill("tuning.read_block_bytes", given.tuning.read_block_bytes, 256 << 10);
+  fill("tuning.combine_keys", given.tuning.combine_keys, 128 << 10);
+  checked_partitions("options: parallelism", given.parallelism);
+  return given;
+}
+
+inline task*& task_on_this_thread() noexcept {
+  thread_local task* running = nullptr;
+  return running;
+}
+
+/// What a context and all of its pipelines share.
+class context_state {
+ public:
+  explicit context_state(options given) : settings(with_defaults(std::move(given))), tasks(settings.threads) {}
+
+  /// Seconds since the context was made.
+  double now() const noexcept { return std::chrono::duration<double>(std::chrono::steady_clock::now() - created_).count(); }
+
+  const options settings;
+  executor tasks;
+  memory_pool memory;
+  job_history history;
+  std::atomic<std::uint64_t> cancellations = 0;
+  std::atomic<std::int64_t> jobs_started = 0;
+  std::atomic<std::int64_t> stages_started = 0;
+
+  // Each shared library may have its own copy of the thread_local; through this, all use the same one.
+  task*& (*const current_task)() noexcept = task_on_this_thread;
+
+ private:
+  std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace detail
+
+/// The threads, memory and job history that pipelines share. Copies refer to the same context, which lives as
+/// long as any pipeline made from it. All of it is safe to use from several threads.
+class context {
+ public:
+  context() : context(options{}) {}
+  explicit context(options settings) : state_(std::make_shared<detail::context_state>(std::move(settings))) {}
+
+  /// The options in force, with every default filled in.
+  [[nodiscard]] const options& settings() const noexcept { return state_->settings; }
+
+  /// Reports of recent jobs, in the order that they ended.
+  [[nodiscard]] std::vector<job_report> jobs() const { return state_->history.jobs(); }
+
+  /// Makes the jobs that are running now throw `cancelled`. Later jobs run as usual.
+  void cancel() const noexcept { ++state_->cancellations; }
+
+  /// Not part of the public interface.
+  const detail::context_ptr& state() const noexcept { return state_; }
+
+ private:
+  detail::context_ptr state_;
+};
+
+/// The context of sources that are given none.
+inline context& default_context() {
+  static context shared;
+  return shared;
+}
+
+}  // namespace stagefuse

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <exception>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <stagefuse/core/function_ref.hpp>
+#include <stagefuse/core/plan.hpp>
+#include <stagefuse/core/task.hpp>
+#include <stagefuse/runtime/context.hpp>
+
+namespace stagefuse::detail {
+
+/// The partitions from `first` up to, but not including, `last`.
+struct partition_range {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+
+  std::size_t size() const noexcept { return static_cast<std::size_t>(last - first); }
+};
+
+/// The tasks of one stage while it runs.
+class stage_run {
+ public:
+  stage_run(context_state& context, const plan& whole, stop_signal& stop, partition_range partitions)
+      : context_(&context), stop_(&stop), tasks_(partitions.size()) {
+    for (std::size_t i = 0; i < tasks_.size(); ++i) {
+      tasks_[i].whole = &whole;
+      tasks_[i].memory = &context.memory;
+      tasks_[i].stop = &stop;
+      tasks_[i].index = i;
+      tasks_[i].report.partition = partitions.first + static_cast<std::int64_t>(i);
+    }
+  }
+
+  std::size_t size() const noexcept { return tasks_.size(); }
+
+  /// Runs `body` for every task in parallel. The first exception stops the others, and is rethrown.
+  STAGEFUSE_NOINLINE void run(function_ref<void(task&)> body) {
+    const bool again = std::exchange(has_run_, true);
+    context_->tasks.run(tasks_.size(), [&](std::size_t index, int thread) {
+      task_report& report = tasks_[index].report;
+      attempt(tasks_[index], again ? report.second_pass.emplace() : report, thread, body);
+    });
+    if (exception_) std::rethrow_exception(exception_);
+  }
+
+  /// Runs a slice of the first task on the calling thread, for a consumer that pulls.
+  void resume(function_ref<void(task&)> body) {
+    attempt(tasks_.front(), tasks_.front().report, 0, body);
+    if (exception_) std::rethrow_exception(exception_);
+  }
+
+  /// Commits the accumulators of the tasks that succeeded, and fills in the report.
+  STAGEFUSE_COLD void finish(stage_report& report) {
+    report.tasks.reserve(tasks_.size());
+    for (const task& each : tasks_) report += report.tasks.emplace_back(each.report);
+    for (const task& each : tasks_) {
+      if (each.report.state != run_state::succeeded) continue;
+      for (const auto& added : each.tallies) added->commit();
+    }
+  }
+
+  /// The partition whose exception is rethrown, or -1.
+  std::int64_t failed_partition() const noexcept { return failed_partition_; }
+
+ private:
+  void attempt(task& work, time_span& span, int thread, function_ref<void(task&)> body) noexcept {
+    const double start = context_->now();
+    if (span.seconds == 0) span = {thread, start, 0};
+    task* const outer = std::exchange(context_->current_task(), &work);
+    try {
+      work.poll();
+      work.report.state = run_state::running;
+      body(work);
+      work.report.state = run_state::succeeded;
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      work.report.state = exception_ ? run_state::stopped : run_state::failed;
+      if (!exception_) {
+        exception_ = std::current_exception();
+        failed_partition_ = work.partition();
+        stop_->raise();
+      }
+    }
+    context_->current_task() = outer;
+    span.seconds += context_->now() - start;
+  }
+
+  context_state* context_;
+  stop_signal* stop_;
+  std::vector<task> tasks_;
+  bool has_run_ = false;
+  std::mutex mutex_;
+  std::exception_ptr exception_;
+  std::int64_t failed_partition_ = -1;
+};
+
+}  // namespace stagefuse::detail

@@ -1,0 +1,162 @@
+#pragma once
+
+// The planning and the plumbing of a wide operator, none of which depends on the record type.
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <stagefuse/core/erased.hpp>
+#include <stagefuse/runtime/stage_run.hpp>
+#include <stagefuse/shuffle/map_side.hpp>
+#include <stagefuse/shuffle/page_store.hpp>
+
+namespace stagefuse::detail {
+
+/// Runs `side` on one partition, into `store`.
+inline void write_partition(const map_side& side, task& work, std::int64_t partition, const routing& route,
+                            page_store& store, std::size_t writer) {
+  page_writer pages(work, route.buckets());
+  side.write(work, partition, route, pages);
+  store.put(writer, pages.finish(), work);
+}
+
+/// A stage that leaves its output in pages.
+class page_stage : public stage {
+ public:
+  using stage::stage;
+
+  const page_store& output() const noexcept { return output_; }
+  void release() noexcept override { output_ = {}; }
+
+ protected:
+  page_store output_;
+};
+
+class shuffle_stage final : public page_stage {
+ public:
+  shuffle_stage(layout tasks, const map_side& side, routing route) : page_stage(std::move(tasks)), side_(&side), route_(route) {}
+
+  STAGEFUSE_COLD void run(stage_run& tasks) override {
+    output_ = page_store(tasks.size(), true);
+    tasks.run([&](task& work) { write_partition(*side_, work, work.partition(), route_, output_, work.index); });
+    output_.index(route_.buckets());
+  }
+
+ private:
+  const map_side* side_;
+  routing route_;
+};
+
+/// What a wide operator asks of the shuffle.
+struct exchange_request {
+  origin where;
+  std::optional<placement> target{};  // none: a parent's partitioner, else a hash over the most partitions
+  bool whole_partitions = false;      // one bucket each, so that a partition keeps the order of the input
+  bool follows_first_side = false;    // only the first side decides the default target
+  bool keyed_by_record = false;       // the key is not `first`, so partitioners mean nothing before or after
+};
+
+/// How the sides of a wide operator reach its tasks, in one action. A side that is already in place has no
+/// stage: the reading task writes that partition to buckets of its own, and all that follows is the same.
+struct exchange {
+  struct side {
+    const map_side* writer = nullptr;
+    const page_stage* shuffle = nullptr;
+  };
+
+  placement target;
+  std::size_t buckets_each = 1;
+  std::vector<side> sides;
+};
+
+STAGEFUSE_COLD inline placement default_target(const plan& whole, std::span<const node_ptr> sides, bool inherit) {
+  placement widest{1, nullptr};
+  const placement* inherited = nullptr;
+  for (const node_ptr& side : sides) {
+    const layout& shape = whole.layout_of(*side);
+    widest.partitions = std::max(widest.partitions, shape.partitions);
+    if (inherit && shape.partitioner && (inherited == nullptr || shape.partitions > inherited->partitions)) {
+      inherited = &*shape.partitioner;
+    }
+  }
+  return inherited != nullptr ? *inherited : widest;
+}
+
+/// The tasks that write `shape` to a shuffle for the operator at `where`.
+STAGEFUSE_COLD inline layout ending_in_shuffle(layout shape, const origin& where, const char* reason) {
+  shape.operators.push_back(where.describe(reason));
+  return shape;
+}
+
+STAGEFUSE_COLD inline planned plan_exchange(plan& whole, std::span<const node_ptr> sides, const exchange_request& request) {
+  const auto state = std::make_shared<exchange>();
+  const placement& target = state->target =
+      request.target ? *request.target
+                     : default_target(whole, request.follows_first_side ? sides.first(1) : sides, !request.keyed_by_record);
+  state->buckets_each = request.whole_partitions ? 1 : routing::buckets_for(target.partitions);
+  const routing route{static_cast<std::size_t>(target.partitions), state->buckets_each, target.rule.get()};
+
+  layout shape;
+  shape.partitions = target.partitions;
+  if (!request.keyed_by_record) shape.partitioner = target;
+  std::size_t in_place = 0;
+  for (const node_ptr& each : sides) {
+    exchange::side& side = state->sides.emplace_back(exchange::side{static_cast<const map_side*>(each.get())});
+    const layout& input = whole.layout_of(*each);
+    if (!request.keyed_by_record && input.partitioner == target) {
+      shape.absorb(input);
+      ++in_place;
+      continue;
+    }
+    const char* reason = request.keyed_by_record ? "shuffle: records must change partitions"
+                         : input.partitioner     ? "shuffle: the input has a different partitioner"
+                                                 : "shuffle: the input has no partitioner";
+    auto& shuffle = whole.add_stage<shuffle_stage>(ending_in_shuffle(input, request.where, reason), *side.writer, route);
+    side.shuffle = &shuffle;
+    shape.inputs.push_back(&shuffle);
+  }
+  shape.operators.push_back(request.where.describe(in_place == 0              ? ""
+                                                   : in_place == sides.size() ? "no shuffle: the input is already partitioned"
+                                                                              : "one side is already partitioned, and stays in place"));
+  return {nested(std::move(shape)), state};
+}
+
+/// Walks the buckets of one partition, on every side at once.
+class bucket_walk {
+ public:
+  STAGEFUSE_COLD bucket_walk(const exchange& plan, task& work, std::int64_t partition)
+      : plan_(&plan), first_(static_cast<std::size_t>(partition) * plan.buckets_each) {
+    current_.assign(plan.sides.size(), {});
+    for (const exchange::side& side : plan.sides) {
+      page_store& local = local_.emplace_back();
+      if (side.shuffle != nullptr) continue;
+      local = page_store(1, false);
+      write_partition(*side.writer, work, partition, routing{1, plan.buckets_each, nullptr}, local, 0);
+      local.index(plan.buckets_each);
+    }
+  }
+
+  /// The next bucket that any side has records for, or nothing.
+  STAGEFUSE_NOINLINE std::span<const bucket> next() {
+    for (bool found = false; !found; ++position_) {
+      if (position_ == plan_->buckets_each) return {};
+      for (std::size_t i = 0; i < current_.size(); ++i) {
+        const page_stage* shuffle = plan_->sides[i].shuffle;
+        current_[i] = shuffle != nullptr ? shuffle->output()[first_ + position_] : local_[i][position_];
+        found = found || !current_[i].empty();
+      }
+    }
+    return current_.span();
+  }
+
+ private:
+  const exchange* plan_;
+  std::size_t first_;
+  std::size_t position_ = 0;
+  buffer<page_store> local_;
+  buffer<bucket> current_;
+};
+
+}  // namespace stagefuse::detail

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include <stagefuse/core/buffer.hpp>
+#include <stagefuse/core/error.hpp>
+#include <stagefuse/runtime/arena.hpp>
+#include <stagefuse/shuffle/key.hpp>
+
+namespace stagefuse::detail {
+
+/// The hash table of every wide operator. Entries lie in a dense array in order of arrival, so output order
+/// follows from the input alone, and pouring one table into another cannot cluster.
+///
+/// They are found by linear probing in 32-bit slots: an entry's number (plus one) under `mask_`, and the rest
+/// of the hash's low half above it. Partitions and buckets are chosen by the high half.
+template <class K, class Value>
+class key_table {
+  using form = key_form<K>;
+
+ public:
+  struct entry {
+    template <class Key, class Make>
+    STAGEFUSE_INLINE entry(Key&& kept, Make& make) : key(std::forward<Key>(kept)), value(make()) {}
+
+    typename form::stored key;
+    [[no_unique_address]] Value value;
+  };
+
+  explicit key_table(memory_pool& pool) : long_keys_(pool) { resize_slots(first_slots); }
+
+  template <class Probe>
+  STAGEFUSE_INLINE entry* find(const Probe& key, std::uint64_t hash) const {
+    std::uint32_t* slot = nullptr;
+    return search(key, hash, slot);
+  }
+
+  /// The key's entry, which `make()` gives a value if it is new; and whether it is.
+  template <class Probe, class Make>
+  STAGEFUSE_INLINE std::pair<entry*, bool> find_or_add(const Probe& key, std::uint64_t hash, Make make) {
+    std::uint32_t* slot = nullptr;
+    if (entry* found = search(key, hash, slot)) return {found, false};
+    entries_.emplace_back(form::keep(key, long_keys_), make);
+    *slot = slot_for(hash, size());
+    if (size() >= most_entries_) [[unlikely]] grow();
+    return {entries_.end() - 1, true};
+  }
+
+  std::span<entry> entries() const noexcept { return entries_.span(); }
+  std::size_t size() const noexcept { return entries_.size(); }
+  std::uint32_t number_of(const entry* known) const noexcept { return static_cast<std::uint32_t>(known - entries_.data()); }
+  std::size_t bytes() const noexcept { return size() * sizeof(entry) + long_keys_.bytes(); }
+
+  /// Keeps its size, which suits the next bucket, unless that would make clearing cost more than filling.
+  STAGEFUSE_NOINLINE void clear() {
+    if (size() == 0) return;
+    resize_slots(slots_.size() > first_slots && size() < most_entries_ / 16 ? slots_.size() / 4 : slots_.size());
+    entries_.clear();
+    long_keys_.clear();
+  }
+
+ private:
+  static constexpr std::size_t first_slots = 256;
+
+  template <class Probe>
+  STAGEFUSE_INLINE entry* search(const Probe& key, std::uint64_t hash, std::uint32_t*& slot) const {
+    const auto low_half = static_cast<std::uint32_t>(hash);
+    const std::size_t mask = mask_;
+    for (std::size_t at = low_half & mask;; at = (at + 1) & mask) {
+      slot = &slots_[at];
+      if (*slot == 0) return nullptr;
+      if ((*slot ^ low_half) > mask) continue;
+      entry* candidate = &entries_[(*slot & mask) - 1];
+      if (form::equal(candidate->key, key)) [[likely]] return candidate;
+    }
+  }
+
+  std::uint32_t slot_for(std::uint64_t hash, std::size_t number_plus_one) const noexcept {
+    return static_cast<std::uint32_t>((hash & ~mask_) | number_plus_one);
+  }
+
+  // A collision is a mispredicted branch, so the table is as sparse as the cache that holds it allows.
+  void resize_slots(std::size_t count) {
+    slots_.assign(count, 0);
+    mask_ = count - 1;
+    most_entries_ = count / (count <= 4096 ? 16 : count <= 65'536 ? 8 : count <= 262'144 ? 4 : 2);
+  }
+
+  STAGEFUSE_NOINLINE void grow() {
+    if (slots_.size() > std::size_t{1} << 31) fail<memory_error>({"a hash table cannot hold more than ", size(), " keys"});
+    resize_slots(slots_.size() * (slots_.size() < 262'144 ? 4 : 2));
+    for (std::size_t i = 0; i < size(); ++i) {
+      const std::uint64_t hash = form::hash(entries_[i].key);
+      std::size_t at = hash & mask_;
+      while (slots_[at] != 0) at = (at + 1) & mask_;
+      slots_[at] = slot_for(hash, i + 1);
+    }
+  }
+
+  buffer<std::uint32_t> slots_;
+  std::size_t mask_ = 0;
+  buffer<entry> entries_;
+  std::size_t most_entries_ = 0;
+  arena long_keys_;
+};
+
+}  // namespace stagefuse::detail

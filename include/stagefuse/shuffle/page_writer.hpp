@@ -1,0 +1,99 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <stagefuse/core/buffer.hpp>
+#include <stagefuse/core/serialize.hpp>
+#include <stagefuse/core/task.hpp>
+#include <stagefuse/runtime/arena.hpp>
+#include <stagefuse/shuffle/key.hpp>
+
+namespace stagefuse::detail {
+
+/// Whole encoded records of one bucket, in order of arrival.
+struct page {
+  const std::byte* data;
+  std::size_t size;
+  std::size_t bucket;
+};
+
+/// All that one map task wrote.
+struct map_output {
+  explicit map_output(memory_pool& pool) noexcept : memory(pool) {}
+
+  arena memory;
+  box_list boxes;
+  buffer<page> pages;
+  std::int64_t records = 0;
+  std::int64_t bytes = 0;
+};
+
+/// Appends one task's records to buckets. A bucket has no page until it is used, and its pages start small
+/// and grow, so the unused tails stay a small share of what was written.
+class page_writer {
+ public:
+  page_writer(task& work, std::size_t buckets) : output_(*work.memory) {
+    heads_.assign(buckets, {});
+    open_pages_.assign(buckets, no_page);
+  }
+
+  /// Space for one record of `size` bytes, followed by `page_slack` bytes that may be overwritten.
+  STAGEFUSE_INLINE byte_writer append(std::size_t bucket, std::size_t size) {
+    head& free = heads_[bucket];
+    if (static_cast<std::size_t>(free.end - free.at) < size) [[unlikely]] open_page(bucket, size);
+    ++output_.records;
+    prefetch(free.at + 2 * cache_line_bytes);
+    return {std::exchange(free.at, free.at + size), output_.boxes};
+  }
+
+  template <class K, class V, class Probe, class Value>
+  STAGEFUSE_INLINE void append_pair(std::size_t bucket, const Probe& key, Value&& value) {
+    byte_writer out = append(bucket, key_form<K>::size(key) + detail::encoded_size<V>(value));
+    key_form<K>::write(out, key);
+    out.write_as<V>(std::forward<Value>(value));
+  }
+
+  STAGEFUSE_NOINLINE map_output finish() {
+    for (std::size_t bucket = 0; bucket < heads_.size(); ++bucket) close_page(bucket);
+    return std::move(output_);
+  }
+
+ private:
+  struct head {
+    std::byte* at = nullptr;
+    std::byte* end = nullptr;
+  };
+
+  static constexpr std::size_t no_page = ~std::size_t{0};
+  static constexpr std::size_t smallest_page = 48;
+  static constexpr std::size_t largest_page = std::size_t{32} << 10;
+
+  /// Returns the page's size.
+  std::size_t close_page(std::size_t bucket) noexcept {
+    if (open_pages_[bucket] == no_page) return 0;
+    page& open = output_.pages[std::exchange(open_pages_[bucket], no_page)];
+    open.size = static_cast<std::size_t>(heads_[bucket].at - open.data);
+    output_.bytes += static_cast<std::int64_t>(open.size);
+    return open.size;
+  }
+
+  STAGEFUSE_NOINLINE void open_page(std::size_t bucket, std::size_t record_size) {
+    const std::size_t previous = close_page(bucket);
+    const std::size_t average = static_cast<std::size_t>(output_.bytes) / heads_.size();
+    const std::size_t grown = std::min(std::max(previous + previous / 4, average / 4) + smallest_page, largest_page);
+    const std::size_t whole_records = std::max<std::size_t>(grown / record_size, 1) * record_size;
+    const std::span<std::byte> space = output_.memory.allocate(record_size + page_slack, whole_records + page_slack);
+    output_.pages.emplace_back(page{space.data(), 0, bucket});
+    open_pages_[bucket] = output_.pages.size() - 1;
+    heads_[bucket] = {space.data(), space.data() + space.size() - page_slack};
+  }
+
+  buffer<head> heads_;
+  buffer<std::size_t> open_pages_;
+  map_output output_;
+};
+
+}  // namespace stagefuse::detail

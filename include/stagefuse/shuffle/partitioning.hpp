@@ -1,0 +1,96 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include <stagefuse/core/call.hpp>
+#include <stagefuse/core/partitioner.hpp>
+
+namespace stagefuse {
+
+/// Places keys by a mixed hash. Passing a plain count means the same.
+struct hash_partitioner {
+  std::int64_t count = 0;
+
+  bool operator==(const hash_partitioner&) const = default;
+};
+
+/// Places each key in partition `function(key)`, which must be below `count`, the same for equal keys, and safe
+/// to call from several threads. It equals only its own copies.
+template <class F>
+class custom_partitioner {
+ public:
+  custom_partitioner(std::int64_t count, F function)
+      : count_(detail::checked_partitions("custom_partitioner", count)),
+        function_(std::make_shared<const F>(std::move(function))) {}
+
+  [[nodiscard]] std::int64_t count() const noexcept { return count_; }
+  [[nodiscard]] const F& function() const noexcept { return *function_; }
+
+  bool operator==(const custom_partitioner&) const = default;
+
+ private:
+  std::int64_t count_;
+  std::shared_ptr<const F> function_;
+};
+
+namespace detail {
+
+/// Stands for a partition count that was left out.
+struct default_partitioning {};
+
+/// What a wide operator accepts as its `n`.
+template <class N>
+concept partitioning = (std::integral<N> && !std::same_as<N, bool>) || one_of<N, default_partitioning, hash_partitioner> ||
+                       is_instance<N, custom_partitioner>;
+
+template <class N, class K>
+inline constexpr bool places = true;
+template <class F, class K>
+inline constexpr bool places<custom_partitioner<F>, K> =
+    requires { requires callable<const F, const K&> && std::integral<std::remove_cvref_t<call_result_t<const F, const K&>>>; };
+
+template <class K, class F>
+class custom_rule final : public key_rule<K> {
+ public:
+  custom_rule(const char* operator_name, custom_partitioner<F> partitioner)
+      : operator_name_(operator_name), partitioner_(std::move(partitioner)) {}
+
+  const void* identity() const noexcept override { return std::addressof(partitioner_.function()); }
+
+  std::int64_t partition_of(const K& key) const override {
+    const auto index = static_cast<std::int64_t>(detail::call(partitioner_.function(), key));
+    if (index < 0 || index >= partitioner_.count()) {
+      fail({operator_name_, ": the custom_partitioner returned ", index, ", but there are ", partitioner_.count(), " partitions"});
+    }
+    return index;
+  }
+
+ private:
+  const char* operator_name_;
+  custom_partitioner<F> partitioner_;
+};
+
+/// The placement that the user asked of an operator with keys of type K, if any.
+template <class K, partitioning N>
+std::optional<placement> requested_placement([[maybe_unused]] const char* operator_name, [[maybe_unused]] N n) {
+  if constexpr (std::same_as<N, default_partitioning>) {
+    return std::nullopt;
+  } else if constexpr (std::integral<N>) {
+    return placement{checked_partitions(operator_name, static_cast<std::int64_t>(n)), nullptr};
+  } else if constexpr (std::same_as<N, hash_partitioner>) {
+    return requested_placement<K>(operator_name, n.count);
+  } else {
+    using function = std::remove_cvref_t<decltype(n.function())>;
+    return placement{n.count(), std::make_shared<custom_rule<K, function>>(operator_name, n)};
+  }
+}
+
+}  // namespace detail
+}  // namespace stagefuse
+
+#define STAGEFUSE_REQUIRE_PARTITIONER(name, N, ...)                                                       \
+  STAGEFUSE_REQUIRE(name, "the custom_partitioner cannot place this key; write it as (const Key&) -> integer", \
+                    detail::places<N, __VA_ARGS__>)

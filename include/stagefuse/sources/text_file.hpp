@@ -1,0 +1,83 @@
+#pragma once
+
+#include <optional>
+#include <source_location>
+#include <string_view>
+
+#include <stagefuse/core/step.hpp>
+#include <stagefuse/io/file_source.hpp>
+#include <stagefuse/io/line_reader.hpp>
+#include <stagefuse/io/locate.hpp>
+#include <stagefuse/runtime/context.hpp>
+#include <stagefuse/text/lines.hpp>
+
+namespace stagefuse {
+namespace detail {
+
+class text_file_source final : public file_source {
+ public:
+  using node_type = text_file_source;
+  using reference = std::string_view&&;
+  using file_source::file_source;
+
+  class cursor {
+   public:
+    cursor(const text_file_source& source, task& work, std::int64_t partition)
+        : source_(&source), task_(&work), pieces_(source.pieces_of(work, partition)) {}
+
+    template <class Sink>
+    STAGEFUSE_INLINE progress next(Sink& sink) {
+      if (pieces_.empty()) return progress::finished;
+      const std::string_view block = next_block();
+      try {
+        line_cutter cutter(block);
+        std::int64_t count = 0;
+        bool wants_more = true;
+        for (std::string_view line; wants_more && cutter.next(line); ++count) wants_more = sink(std::string_view(line));
+        task_->report.input_records += count;
+        return wants_more ? progress::more : progress::stopped;
+      } catch (const parse_error& failure) {
+        rethrow_located(failure, *pieces_.front().file, block, offset_);
+      }
+    }
+
+   private:
+    STAGEFUSE_NOINLINE std::string_view next_block() {
+      if (!reader_) {
+        source_->claim(*pieces_.front().file);
+        reader_.emplace(pieces_.front(), memory_, *task_);
+      }
+      const std::string_view block = reader_->next();
+      offset_ = reader_->offset();
+      if (block.empty()) {
+        reader_.reset();
+        pieces_ = pieces_.subspan(1);
+      }
+      return block;
+    }
+
+    const text_file_source* source_;
+    task* task_;
+    std::span<const file_piece> pieces_;
+    buffer<char> memory_;
+    std::optional<line_reader> reader_;
+    std::int64_t offset_ = 0;
+  };
+};
+
+}  // namespace detail
+
+/// The lines of text files, as `string_view`, in order. A line ends with LF, CRLF or CR, and a file's leading
+/// byte-order mark is dropped; all other bytes arrive as they are. Files are listed at each action.
+inline auto textFile(const context& ctx, paths input, std::optional<std::int64_t> min_partitions = {},
+                     std::source_location where = std::source_location::current()) {
+  return detail::make_pipeline<detail::text_file_source>(ctx.state(), detail::origin{"textFile", where}, std::move(input),
+                                                         min_partitions, detail::file_cutting::anywhere);
+}
+
+inline auto textFile(paths input, std::optional<std::int64_t> min_partitions = {},
+                     std::source_location where = std::source_location::current()) {
+  return textFile(default_context(), std::move(input), min_partitions, where);
+}
+
+}  // namespace stagefuse

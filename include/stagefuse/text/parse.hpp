@@ -1,0 +1,52 @@
+#pragma once
+
+#include <charconv>
+#include <concepts>
+#include <optional>
+#include <string_view>
+#include <system_error>
+
+#include <stagefuse/core/error.hpp>
+
+namespace stagefuse {
+namespace detail {
+
+template <class T>
+concept number = std::floating_point<T> || (std::integral<T> && !std::same_as<T, bool>);
+
+template <number T>
+STAGEFUSE_INLINE std::errc read_number(std::string_view text, T& value) noexcept {
+  if (text.starts_with('+') && !text.starts_with("+-")) [[unlikely]] text.remove_prefix(1);
+  const char* const end = text.data() + text.size();
+  const auto [stop, status] = std::from_chars(text.data(), end, value);
+  return stop == end ? status : std::errc::invalid_argument;
+}
+
+template <number T>
+[[noreturn]] STAGEFUSE_COLD void fail_to_parse(std::string_view text, std::errc status) {
+  const char* const kind = std::floating_point<T> ? "number" : std::is_signed_v<T> ? "integer" : "unsigned integer";
+  throw parse_error(status == std::errc::result_out_of_range
+                        ? message({"parse: ", quote(text, 200), " is out of range for a ", 8 * sizeof(T), "-bit ", kind})
+                        : message({"parse: ", quote(text, 200), " is not a valid ", kind}),
+                    text);
+}
+
+}  // namespace detail
+
+/// All of `text` as a decimal number, whatever the locale, or nothing. A leading `+` is allowed; spaces are not.
+template <detail::number T>
+[[nodiscard]] STAGEFUSE_INLINE std::optional<T> try_parse(std::string_view text) noexcept {
+  T value{};
+  return detail::read_number(text, value) == std::errc{} ? std::optional(value) : std::nullopt;
+}
+
+/// As `try_parse`, but throws a `parse_error` that quotes the text.
+template <detail::number T>
+[[nodiscard]] STAGEFUSE_INLINE T parse(std::string_view text) {
+  T value{};
+  const std::errc status = detail::read_number(text, value);
+  if (status != std::errc{}) detail::fail_to_parse<T>(text, status);
+  return value;
+}
+
+}  // namespace stagefuse
