@@ -21,7 +21,8 @@ std::vector<T> concatenate(buffer<std::optional<record_store<T>>> partitions) {
   for (auto& partition : partitions) {
     partition->drain([&](std::span<T> block) {
       if constexpr (std::is_trivially_copyable_v<T> && std::is_move_assignable_v<T>) {
-        result.insert(result.end(), std::make_move_iterator(block.data()), std::make_move_iterator(block.data() + block.size()));
+        result.insert(result.end(), std::make_move_iterator(block.data()),
+                      std::make_move_iterator(block.data() + block.size()));
       } else {
         for (T& each : block) result.push_back(std::move(each));
       }
@@ -34,7 +35,8 @@ template <class P>
 std::vector<record_t<P>> collect_partitions(action& run, const P& input, partition_range partitions) {
   return concatenate(detail::run_partitions(run, input, partitions, [](cursor_t<P>& records, task& work) {
     record_store<record_t<P>> kept(*work.memory);
-    records.drain([&](reference_t<P> record) { kept.push_back(detail::own(static_cast<reference_t<P>>(record))); });
+    records.drain(
+        [&](reference_t<P> record) { kept.push_back(detail::own(static_cast<reference_t<P>>(record))); });
     work.report.output_records = static_cast<std::int64_t>(kept.size());
     return kept;
   }));

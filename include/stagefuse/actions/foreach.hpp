@@ -2,16 +2,19 @@
 
 #include <stagefuse/core/call.hpp>
 #include <stagefuse/core/step.hpp>
+#include <stagefuse/core/stream.hpp>
 #include <stagefuse/runtime/action.hpp>
 
 namespace stagefuse {
 
-/// Action. Calls `function(record)` for each record: in order within a partition, and on several threads at once.
+/// Action. Calls `function(record)` for each record: in order within a partition, and on several threads at
+/// once.
 template <class F>
 auto forEach(F function) {
   return detail::step{[f = detail::hold(std::move(function))]<class P>(const P& input) mutable {
     using in = detail::reference_t<P>;
-    STAGEFUSE_REQUIRE_CALLABLE("foreach", decltype(f), in) {
+    STAGEFUSE_REQUIRE_CALLABLE("foreach", decltype(f), in)
+    {
       detail::action run("foreach", input);
       run.run(run.all_partitions(), [&](detail::task& work) {
         auto own_copy = f;
@@ -23,11 +26,30 @@ auto forEach(F function) {
   }};
 }
 
+/// Action. Calls `function(records)` once for each partition, empty ones too, with a `stream` of its records.
+template <class F>
+auto foreachPartition(F function) {
+  return detail::step{[f = detail::hold(std::move(function))]<class P>(const P& input) mutable {
+    STAGEFUSE_REQUIRE_OWNABLE("foreachPartition", detail::reference_t<P>)
+    STAGEFUSE_REQUIRE("foreachPartition",
+                      "the function must take a range of records; write it as (auto&& records)",
+                      std::is_invocable_v<decltype(f)&, detail::stream_of<P>&>)
+    {
+      detail::action run("foreachPartition", input);
+      run.run(run.all_partitions(), [&](detail::task& work) {
+        auto own_copy = f;
+        auto records = detail::open_stream(input, work, work.partition());
+        static_cast<void>(own_copy(records));
+      });
+    }
+  }};
+}
+
 // Qt defines Spark's spelling as a macro.
 #pragma push_macro("foreach")
 #undef foreach
 template <class F>
-auto foreach(F function) {
+auto foreach (F function) {
   return stagefuse::forEach(std::move(function));
 }
 #pragma pop_macro("foreach")

@@ -50,8 +50,8 @@ concept sequence_shaped = vector_shaped<T> || is_std_array<T>;
 // Scalars: values that one number stands for, in equality and in order.
 
 template <class T>
-concept enum_with_own_operators =
-    requires(T a) { operator==(a, a); } || requires(T a) { operator<(a, a); } || requires(T a) { operator<=>(a, a); };
+concept enum_with_own_operators = requires(T a) { operator==(a, a); } || requires(T a) { operator<(a, a); } ||
+                                  requires(T a) { operator<=>(a, a); };
 
 template <class T>
 constexpr auto as_number(const T& value) noexcept {
@@ -205,9 +205,12 @@ concept has_parts = standard_composite<T> || plain_aggregate<T> || requires(T& c
 struct copyable_rule {
   template <class T>
   static consteval verdict judge() {
-    if constexpr (!std::is_copy_constructible_v<T>) return verdict::no;
-    else if constexpr (std::is_trivially_copy_constructible_v<T>) return verdict::yes;
-    else return has_parts<T> ? verdict::ask_parts : verdict::yes;
+    if constexpr (!std::is_copy_constructible_v<T>)
+      return verdict::no;
+    else if constexpr (std::is_trivially_copy_constructible_v<T>)
+      return verdict::yes;
+    else
+      return has_parts<T> ? verdict::ask_parts : verdict::yes;
   }
 };
 

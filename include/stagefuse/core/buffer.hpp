@@ -40,7 +40,8 @@ class buffer {
   /// The arguments must not refer to elements.
   template <class... Args>
   STAGEFUSE_INLINE T& emplace_back(Args&&... args) {
-    if (full()) [[unlikely]] reserve(size() + 1);
+    if (full()) [[unlikely]]
+      reserve(size() + 1);
     T* element = ::new (static_cast<void*>(end_)) T(std::forward<Args>(args)...);
     end_ = element + 1;
     return *element;
@@ -68,7 +69,8 @@ class buffer {
     if (count <= capacity()) return;
     count = std::max({count, 2 * capacity(), first_bytes / sizeof(T)});
     buffer larger;
-    larger.begin_ = larger.end_ = static_cast<T*>(static_cast<void*>(allocate_bytes(count * sizeof(T), alignof(T))));
+    larger.begin_ = larger.end_ =
+        static_cast<T*>(static_cast<void*>(allocate_bytes(count * sizeof(T), alignof(T))));
     larger.limit_ = larger.begin_ + count;
     larger.end_ = std::uninitialized_move(begin_, end_, larger.begin_);
     swap(larger);

@@ -37,7 +37,9 @@ STAGEFUSE_INLINE two_words load_short(const char* text, std::size_t size) noexce
   const char* const if_eight = opaque(size >= 8 ? text : nothing);
   const char* const if_four = opaque(size >= 4 ? text : nothing);
   const char* const if_one = opaque(size >= 1 ? text : nothing);
-  const auto byte_at = [&](std::size_t at) { return std::uint64_t{load<std::uint8_t>(if_one + at)} << (8 * at); };
+  const auto byte_at = [&](std::size_t at) {
+    return std::uint64_t{load<std::uint8_t>(if_one + at)} << (8 * at);
+  };
 
   // The loads overlap, and overlapping bytes agree, so they can simply be or-ed together.
   const std::size_t head = std::min<std::size_t>(size, 8);

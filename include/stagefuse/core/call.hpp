@@ -31,13 +31,17 @@ concept callable = takes_as_is<F, R, Leading...> || takes_as_is<F, R&, Leading..
 
 template <class F, class... Args>
 STAGEFUSE_INLINE decltype(auto) invoke_directly(F& function, Args&&... args) {
-  if constexpr (std::is_member_pointer_v<F>) return std::invoke(function, std::forward<Args>(args)...);
-  else return function(std::forward<Args>(args)...);
+  if constexpr (std::is_member_pointer_v<F>)
+    return std::invoke(function, std::forward<Args>(args)...);
+  else
+    return function(std::forward<Args>(args)...);
 }
 
 template <class F, class R, std::size_t... I, class... Leading>
-STAGEFUSE_INLINE decltype(auto) call_unpacked(F& function, R&& record, std::index_sequence<I...>, Leading&&... leading) {
-  return detail::invoke_directly(function, std::forward<Leading>(leading)..., std::get<I>(std::forward<R>(record))...);
+STAGEFUSE_INLINE decltype(auto) call_unpacked(F& function, R&& record, std::index_sequence<I...>,
+                                              Leading&&... leading) {
+  return detail::invoke_directly(function, std::forward<Leading>(leading)...,
+                                 std::get<I>(std::forward<R>(record))...);
 }
 
 /// Calls `function(leading..., record)`, in the first form that `callable` lists and the function takes.
@@ -46,14 +50,16 @@ STAGEFUSE_INLINE decltype(auto) call(F& function, R&& record, Leading&&... leadi
   if constexpr (std::is_invocable_v<F&, Leading&&..., R&&>) {
     return detail::invoke_directly(function, std::forward<Leading>(leading)..., std::forward<R>(record));
   } else if constexpr (takes_unpacked<F, R&&, Leading&&...>) {
-    return detail::call_unpacked(function, std::forward<R>(record), tuple_indexes<R>{}, std::forward<Leading>(leading)...);
+    return detail::call_unpacked(function, std::forward<R>(record), tuple_indexes<R>{},
+                                 std::forward<Leading>(leading)...);
   } else {
     return detail::call(function, record, std::forward<Leading>(leading)...);
   }
 }
 
 template <class F, class R, class... Leading>
-using call_result_t = decltype(detail::call(std::declval<F&>(), std::declval<R>(), std::declval<Leading>()...));
+using call_result_t =
+    decltype(detail::call(std::declval<F&>(), std::declval<R>(), std::declval<Leading>()...));
 
 /// Lends one function that cannot be copied to every task. It is called as const, so they cannot race.
 template <class F>
@@ -73,8 +79,10 @@ class shared_function {
 /// A function in a form that each task can copy.
 template <class F>
 auto hold(F function) {
-  if constexpr (std::is_copy_constructible_v<F>) return function;
-  else return shared_function<F>(std::move(function));
+  if constexpr (std::is_copy_constructible_v<F>)
+    return function;
+  else
+    return shared_function<F>(std::move(function));
 }
 
 }  // namespace stagefuse::detail

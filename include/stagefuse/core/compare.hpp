@@ -22,8 +22,10 @@ inline bool equal_keys(const A& a, const B& b) {
   if constexpr (text_shaped<A>) {
     return std::string_view(a) == std::string_view(b);
   } else if constexpr (scalar_shaped<A>) {
-    if constexpr (std::is_integral_v<A>) return a == b;
-    else return detail::compare_keys(a, b) == 0;
+    if constexpr (std::is_integral_v<A>)
+      return a == b;
+    else
+      return detail::compare_keys(a, b) == 0;
   } else if constexpr (optional_shaped<A>) {
     return a && b ? detail::equal_keys(*a, *b) : !a && !b;
   } else if constexpr (sequence_shaped<A>) {
@@ -81,11 +83,16 @@ inline std::weak_ordering compare_keys(const A& a, const B& b) {
 struct ordered_rule {
   template <class T>
   static consteval verdict judge() {
-    if constexpr (text_shaped<T> || scalar_shaped<T>) return verdict::yes;
-    else if constexpr (std::is_pointer_v<T> || requires { typename T::element_type; }) return verdict::no;
-    else if constexpr (standard_composite<T>) return verdict::ask_parts;
-    else if constexpr (has_own_order<T>) return verdict::yes;
-    else return plain_aggregate<T> ? verdict::ask_parts : verdict::no;
+    if constexpr (text_shaped<T> || scalar_shaped<T>)
+      return verdict::yes;
+    else if constexpr (std::is_pointer_v<T> || requires { typename T::element_type; })
+      return verdict::no;
+    else if constexpr (standard_composite<T>)
+      return verdict::ask_parts;
+    else if constexpr (has_own_order<T>)
+      return verdict::yes;
+    else
+      return plain_aggregate<T> ? verdict::ask_parts : verdict::no;
   }
 };
 
@@ -98,15 +105,18 @@ struct natural_order {
 
   template <class A, class B>
   STAGEFUSE_INLINE bool operator()(const A& a, const B& b) const {
-    if constexpr (std::is_integral_v<A>) return Descending ? b < a : a < b;
-    else return Descending ? detail::compare_keys(a, b) > 0 : detail::compare_keys(a, b) < 0;
+    if constexpr (std::is_integral_v<A>)
+      return Descending ? b < a : a < b;
+    else
+      return Descending ? detail::compare_keys(a, b) > 0 : detail::compare_keys(a, b) < 0;
   }
 };
 
 template <class Order, class K>
 concept means_ascending = one_of<Order, std::less<>, std::less<K>, std::ranges::less, ::ranges::less>;
 template <class Order, class K>
-concept means_descending = one_of<Order, std::greater<>, std::greater<K>, std::ranges::greater, ::ranges::greater>;
+concept means_descending =
+    one_of<Order, std::greater<>, std::greater<K>, std::ranges::greater, ::ranges::greater>;
 
 // std::less would fail inside a pair's operator rather than say no, so it is never asked.
 template <class Order, class K>
@@ -118,10 +128,14 @@ concept orders = ((means_ascending<Order, K> || means_descending<Order, K>) && o
 /// aggregates, and which a sort can recognise.
 template <class K, class Order>
 auto order_for(Order order) {
-  if constexpr (means_ascending<Order, K>) return natural_order<false>{};
-  else if constexpr (means_descending<Order, K>) return natural_order<true>{};
-  else if constexpr (std::is_member_pointer_v<Order>) return std::mem_fn(order);
-  else return order;
+  if constexpr (means_ascending<Order, K>)
+    return natural_order<false>{};
+  else if constexpr (means_descending<Order, K>)
+    return natural_order<true>{};
+  else if constexpr (std::is_member_pointer_v<Order>)
+    return std::mem_fn(order);
+  else
+    return order;
 }
 
 }  // namespace stagefuse::detail

@@ -35,8 +35,10 @@ inline constexpr bool is_bare_erased<pipeline<erased<Reference, Stages>>> = true
 
 template <class P>
 std::shared_ptr<const block_node<record_t<P>>> erase(P input) {
-  if constexpr (is_bare_erased<P>) return input.source();
-  else return make_block_node<erasing_node<P>>(std::move(input));
+  if constexpr (is_bare_erased<P>)
+    return input.source();
+  else
+    return make_block_node<erasing_node<P>>(std::move(input));
 }
 
 }  // namespace detail
@@ -49,7 +51,7 @@ class [[nodiscard("a pipeline does nothing until it is given an action, such as 
   using record = detail::owned_t<T>;
   using base = pipeline<detail::dataset_source<record>>;
 
-  static_assert(detail::requirement_met<std::same_as<T, record> && detail::self_contained<record>>,
+  static_assert(detail::requirement_met < std::same_as<T, record> && detail::self_contained < record >>,
                 "stagefuse: dataset: keeps its records, so they cannot hold a view or pointer; use an owning "
                 "type, such as std::string for std::string_view");
 

@@ -52,7 +52,8 @@ struct erased {
 
   class cursor {
    public:
-    cursor(const node_type& source, task& work, std::int64_t partition) : blocks_(source.open(work, partition)) {}
+    cursor(const node_type& source, task& work, std::int64_t partition)
+        : blocks_(source.open(work, partition)) {}
 
     template <class Sink>
     progress next(Sink& sink) {
@@ -79,7 +80,8 @@ std::shared_ptr<const block_node<typename Node::record>> make_block_node(Args&&.
 /// The pipeline after `Node`, a `block_node` that makes its records afresh.
 template <class Node, int Stages, class... Args>
 auto make_erased(Args&&... args) {
-  return pipeline<erased<typename Node::record&&, Stages>>(make_block_node<Node>(std::forward<Args>(args)...));
+  return pipeline<erased<typename Node::record&&, Stages>>(
+      make_block_node<Node>(std::forward<Args>(args)...));
 }
 
 /// Counts one more erased boundary within a task, and refuses before their nested calls overflow the stack.
@@ -87,7 +89,8 @@ inline layout nested(layout shape) {
   constexpr std::int64_t deepest = 2000;
   if (++shape.depth > deepest) {
     fail({"the pipeline is too deep: more than ", deepest,
-          " datasets are nested with no shuffle between them; add | cache and an action every so many rounds"});
+          " datasets are nested with no shuffle between them; add | cache and an action every so many "
+          "rounds"});
   }
   return shape;
 }
@@ -100,7 +103,9 @@ class erasing_node final : public block_node<record_t<P>> {
 
   explicit erasing_node(P input) : block_node<record>({input.source()}), input_(std::move(input)) {}
 
-  planned prepare(plan& whole, std::span<const node_ptr>) const override { return {nested(input_.layout_in(whole))}; }
+  planned prepare(plan& whole, std::span<const node_ptr>) const override {
+    return {nested(input_.layout_in(whole))};
+  }
 
   std::unique_ptr<block_cursor<record>> open(task& work, std::int64_t partition) const override {
     return std::make_unique<cursor>(input_, work, partition);
@@ -109,7 +114,8 @@ class erasing_node final : public block_node<record_t<P>> {
  private:
   class cursor final : public block_cursor<record> {
    public:
-    cursor(const P& input, task& work, std::int64_t partition) : task_(&work), records_(input, work, partition) {}
+    cursor(const P& input, task& work, std::int64_t partition)
+        : task_(&work), records_(input, work, partition) {}
 
     progress next(block_sink<record> sink) override {
       const progress state = records_.next([&](reference_t<P> each) {

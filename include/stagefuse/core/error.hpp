@@ -19,9 +19,12 @@ class message_part {
   message_part(std::string_view text) noexcept : text_(text) {}
   message_part(const std::string& text) noexcept : text_(text) {}
   message_part(const char* text) noexcept : text_(text) {}
-  message_part(std::integral auto number) noexcept : number_(static_cast<std::int64_t>(number)), is_number_(true) {}
+  message_part(std::integral auto number) noexcept
+      : number_(static_cast<std::int64_t>(number)), is_number_(true) {}
 
-  void append_to(std::string& message) const { message += is_number_ ? std::to_string(number_) : std::string(text_); }
+  void append_to(std::string& message) const {
+    message += is_number_ ? std::to_string(number_) : std::string(text_);
+  }
 
  private:
   std::string_view text_;

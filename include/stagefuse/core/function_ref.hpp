@@ -15,7 +15,7 @@ template <class Result, class... Args>
 class function_ref<Result(Args...)> {
  public:
   template <class F>
-    requires(!std::same_as<F, function_ref>)
+    requires(!std::same_as<F, function_ref> && std::is_invocable_v<const F&, Args...>)
   function_ref(const F& callable) noexcept
       : callable_(std::addressof(callable)), invoke_([](const void* target, Args... args) -> Result {
           return (*static_cast<const F*>(target))(std::forward<Args>(args)...);

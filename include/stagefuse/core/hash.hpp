@@ -54,11 +54,16 @@ concept has_own_equality = requires(const T& value) { value == value; };
 struct hashable_rule {
   template <class T>
   static consteval verdict judge() {
-    if constexpr (text_shaped<T> || scalar_shaped<T>) return verdict::yes;
-    else if constexpr (std::is_pointer_v<T> || requires { typename T::element_type; }) return verdict::no;
-    else if constexpr (standard_composite<T>) return verdict::ask_parts;
-    else if constexpr (has_own_equality<T>) return has_std_hash<T> ? verdict::yes : verdict::no;
-    else return plain_aggregate<T> ? verdict::ask_parts : verdict::no;
+    if constexpr (text_shaped<T> || scalar_shaped<T>)
+      return verdict::yes;
+    else if constexpr (std::is_pointer_v<T> || requires { typename T::element_type; })
+      return verdict::no;
+    else if constexpr (standard_composite<T>)
+      return verdict::ask_parts;
+    else if constexpr (has_own_equality<T>)
+      return has_std_hash<T> ? verdict::yes : verdict::no;
+    else
+      return plain_aggregate<T> ? verdict::ask_parts : verdict::no;
   }
 };
 
@@ -92,8 +97,10 @@ STAGEFUSE_INLINE std::uint64_t hash_of(const T& key) {
 
 template <class T>
 STAGEFUSE_INLINE std::uint64_t hash_next(std::uint64_t state, const T& part) {
-  if constexpr (scalar_shaped<T>) return mix(state + detail::ordered_bits(part));
-  else return mix(state + detail::hash_of(part));
+  if constexpr (scalar_shaped<T>)
+    return mix(state + detail::ordered_bits(part));
+  else
+    return mix(state + detail::hash_of(part));
 }
 
 template <class T>

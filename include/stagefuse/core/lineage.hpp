@@ -53,13 +53,24 @@ struct layout {
   STAGEFUSE_NOINLINE void absorb(const layout& other) {
     // A loop can double the list each round, and nobody reads that far.
     constexpr std::size_t most_listed = 256;
-    if (operators.size() < most_listed) operators.insert(operators.end(), other.operators.begin(), other.operators.end());
+    if (operators.size() < most_listed)
+      operators.insert(operators.end(), other.operators.begin(), other.operators.end());
     for (stage* input : other.inputs) {
       if (std::find(inputs.begin(), inputs.end(), input) == inputs.end()) inputs.push_back(input);
     }
     depth = std::max(depth, other.depth);
   }
 };
+
+/// The layout of an operator that pairs up the partitions of two datasets.
+inline layout side_by_side(const char* name, layout left, const layout& right) {
+  if (left.partitions != right.partitions) {
+    fail({name, ": both sides need the same number of partitions, but have ", left.partitions, " and ",
+          right.partitions});
+  }
+  left.absorb(right);
+  return left;
+}
 
 /// A node's part in one action: its layout, and whatever its cursors need, such as a list of files.
 struct planned {

@@ -11,8 +11,8 @@ namespace stagefuse {
 
 /// Counted per task, and summed per stage.
 struct io_counts {
-  std::int64_t input_records = 0;  ///< taken from sources
-  std::int64_t input_bytes = 0;    ///< read from files
+  std::int64_t input_records = 0;   ///< taken from sources
+  std::int64_t input_bytes = 0;     ///< read from files
   std::int64_t output_records = 0;  ///< handed to the caller
   std::int64_t shuffle_write_records = 0;
   std::int64_t shuffle_write_bytes = 0;

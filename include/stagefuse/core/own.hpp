@@ -49,13 +49,20 @@ inline constexpr bool is_variant_of_owners = true;
 struct self_contained_rule {
   template <class T>
   static consteval verdict judge() {
-    if constexpr (std::is_pointer_v<T>) return std::is_function_v<std::remove_pointer_t<T>> ? verdict::yes : verdict::no;
-    else if constexpr (!std::is_class_v<T> || std::same_as<T, std::string>) return verdict::yes;
-    else if constexpr (is_instance<T, std::reference_wrapper>) return verdict::no;
-    else if constexpr (is_instance<T, std::variant>) return is_variant_of_owners<T> ? verdict::yes : verdict::no;
-    else if constexpr (standard_composite<T>) return verdict::ask_parts;
-    else if constexpr (any_view<T>) return verdict::no;
-    else return has_parts<T> ? verdict::ask_parts : verdict::yes;
+    if constexpr (std::is_pointer_v<T>)
+      return std::is_function_v<std::remove_pointer_t<T>> ? verdict::yes : verdict::no;
+    else if constexpr (!std::is_class_v<T> || std::same_as<T, std::string>)
+      return verdict::yes;
+    else if constexpr (is_instance<T, std::reference_wrapper>)
+      return verdict::no;
+    else if constexpr (is_instance<T, std::variant>)
+      return is_variant_of_owners<T> ? verdict::yes : verdict::no;
+    else if constexpr (standard_composite<T>)
+      return verdict::ask_parts;
+    else if constexpr (any_view<T>)
+      return verdict::no;
+    else
+      return has_parts<T> ? verdict::ask_parts : verdict::yes;
   }
 };
 
@@ -69,8 +76,9 @@ concept self_contained = holds_throughout<self_contained_rule, T>();
 
 /// Whether an expression of type R can give up, or copy, what it holds.
 template <class R>
-concept transferable = (std::is_rvalue_reference_v<pushed_t<R>> && std::is_move_constructible_v<owned_t<R>>) ||
-                       copyable<owned_t<R>>;
+concept transferable =
+    (std::is_rvalue_reference_v<pushed_t<R>> && std::is_move_constructible_v<owned_t<R>>) ||
+    copyable<owned_t<R>>;
 
 /// Converts to T, which is `owned_t` of the value or of another spelling of the same record.
 template <class T, class Value>
@@ -97,7 +105,8 @@ STAGEFUSE_INLINE decltype(auto) own_as(Value&& value) {
   if constexpr (std::same_as<std::remove_cvref_t<Value>, T>) {
     return std::forward<Value>(value);
   } else if constexpr (tuple_shaped<T> || is_std_array<T>) {
-    return detail::own_members<T>(std::forward<Value>(value), std::make_index_sequence<std::tuple_size_v<T>>{});
+    return detail::own_members<T>(std::forward<Value>(value),
+                                  std::make_index_sequence<std::tuple_size_v<T>>{});
   } else if constexpr (optional_shaped<T>) {
     return value ? T(detail::own_as<typename T::value_type>(*std::forward<Value>(value))) : T();
   } else if constexpr (vector_shaped<T>) {

@@ -14,12 +14,14 @@ inline constexpr std::int64_t most_partitions = 10'000'000;
 
 inline std::int64_t checked_partitions(std::string_view operator_name, std::int64_t count) {
   if (count < 1 || count > most_partitions) {
-    fail({operator_name, ": the number of partitions must be between 1 and ", most_partitions, ", not ", count});
+    fail({operator_name, ": the number of partitions must be between 1 and ", most_partitions, ", not ",
+          count});
   }
   return count;
 }
 
-inline std::optional<std::int64_t> checked_partitions(std::string_view operator_name, std::optional<std::int64_t> count) {
+inline std::optional<std::int64_t> checked_partitions(std::string_view operator_name,
+                                                      std::optional<std::int64_t> count) {
   if (count) checked_partitions(operator_name, *count);
   return count;
 }
@@ -28,7 +30,8 @@ inline std::optional<std::int64_t> checked_partitions(std::string_view operator_
 inline std::int64_t default_partitions(double bytes, std::int64_t parallelism) {
   constexpr double partition_bytes = 128 << 20;
   constexpr double cap = 16'384;
-  const auto by_size = static_cast<std::int64_t>(std::min(std::max(bytes - 1, 0.0) / partition_bytes + 1, cap));
+  const auto by_size =
+      static_cast<std::int64_t>(std::min(std::max(bytes - 1, 0.0) / partition_bytes + 1, cap));
   return (by_size + parallelism - 1) / parallelism * parallelism;
 }
 

@@ -83,8 +83,8 @@ class [[nodiscard("a pipeline does nothing until it is given an action, such as 
 
   template <class Operator>
   pipeline<Source, Operators..., Operator> then(Operator step) && {
-    return pipeline<Source, Operators..., Operator>(std::move(source_),
-                                                    boost::hana::append(std::move(operators_), std::move(step)));
+    return pipeline<Source, Operators..., Operator>(
+        std::move(source_), boost::hana::append(std::move(operators_), std::move(step)));
   }
 
   const std::shared_ptr<const typename Source::node_type>& source() const noexcept { return source_; }
@@ -111,15 +111,17 @@ class [[nodiscard("a pipeline does nothing until it is given an action, such as 
     template <class Sink>
     STAGEFUSE_INLINE detail::progress next(Sink&& sink) {
       task_->poll();
-      auto fused = boost::hana::fold_right(
-          operators_, detail::last_link<reference, std::remove_reference_t<Sink>>{&sink}, detail::make_link{});
+      auto fused = boost::hana::fold_right(operators_,
+                                           detail::last_link<reference, std::remove_reference_t<Sink>>{&sink},
+                                           detail::make_link{});
       return source_.next(fused);
     }
 
     /// Pushes all that is left, or until the sink stops.
     template <class Sink>
     STAGEFUSE_INLINE void drain(Sink&& sink) {
-      while (next(sink) == detail::progress::more) {}
+      while (next(sink) == detail::progress::more) {
+      }
     }
 
    private:
@@ -133,7 +135,8 @@ class [[nodiscard("a pipeline does nothing until it is given an action, such as 
   boost::hana::tuple<Operators...> operators_;
 };
 
-/// The number of stages that a pipeline's type shows. Planning may remove some, and a `dataset` hides its own.
+/// The number of stages that a pipeline's type shows. Planning may remove some, and a `dataset` hides its
+/// own.
 template <class Pipeline>
 inline constexpr int stage_count = std::remove_cvref_t<Pipeline>::source_type::stages;
 

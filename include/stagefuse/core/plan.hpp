@@ -35,15 +35,15 @@ class stage {
 class plan {
  public:
   /// Visits each node once, so a shuffle that feeds two branches runs once; and without recursion.
-  STAGEFUSE_COLD plan(const node_ptr& root, const context_state& context, const options& settings)
-      : settings_(&settings), root_(root) {
+  STAGEFUSE_COLD plan(const node_ptr& root, context_ptr context, const options& settings)
+      : context_(std::move(context)), settings_(&settings), root_(root) {
     std::vector<const node*> path{root.get()};
     while (!path.empty()) {
       const node* current = path.back();
       const auto [position, first_visit] = nodes_.try_emplace(current);
       entry& visited = position->second;
       if (first_visit) {
-        if (current->context() && current->context().get() != &context) {
+        if (current->context() && current->context() != context_) {
           fail({"a job cannot mix two contexts; give all of its sources the same one"});
         }
         visited.parents = current->parents();
@@ -54,6 +54,8 @@ class plan {
       }
     }
   }
+
+  const context_ptr& context() const noexcept { return context_; }
 
   /// With every default filled in.
   const options& settings() const noexcept { return *settings_; }
@@ -78,8 +80,11 @@ class plan {
     std::optional<planned> result;
   };
 
-  STAGEFUSE_NOINLINE const planned& result_of(const node& vertex) const { return nodes_.at(&vertex).result.value(); }
+  STAGEFUSE_NOINLINE const planned& result_of(const node& vertex) const {
+    return nodes_.at(&vertex).result.value();
+  }
 
+  context_ptr context_;
   const options* settings_;
   node_ptr root_;
   std::unordered_map<const node*, entry> nodes_;

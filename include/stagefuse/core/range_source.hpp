@@ -49,13 +49,14 @@ class range_source final : public node {
       const std::lock_guard lock(begin_mutex_);
       const auto cut = std::make_shared<slices>();
       cut->size = measure();
-      const std::int64_t count = partitions_.value_or(default_partitions(
-          static_cast<double>(cut->size) * sizeof(std::remove_reference_t<reference>), whole.settings().parallelism));
+      const std::int64_t count = partitions_.value_or(
+          default_partitions(static_cast<double>(cut->size) * sizeof(std::remove_reference_t<reference>),
+                             whole.settings().parallelism));
       cut->starts.reserve(static_cast<std::size_t>(count));
       cut->starts.push_back(detail::begin_of(held_.range));
       for (std::int64_t i = 1; i < count; ++i) {
-        cut->starts.push_back(
-            advanced(cut->starts.back(), slice_start(cut->size, i, count) - slice_start(cut->size, i - 1, count)));
+        cut->starts.push_back(advanced(
+            cut->starts.back(), slice_start(cut->size, i, count) - slice_start(cut->size, i - 1, count)));
       }
       result.shape.partitions = count;
       result.state = cut;

@@ -25,8 +25,10 @@ concept any_view = std::ranges::enable_view<R> || ::ranges::enable_view<R> ||
 template <class R>
 STAGEFUSE_INLINE auto begin_of(R& range) {
   using std::begin;
-  if constexpr (requires { range.begin(); }) return range.begin();
-  else return begin(range);
+  if constexpr (requires { range.begin(); })
+    return range.begin();
+  else
+    return begin(range);
 }
 
 template <class R>
@@ -41,13 +43,14 @@ template <class R>
 using sentinel_t = decltype(detail::end_of(std::declval<R&>()));
 
 template <class R>
-concept endless_range =
-    std::same_as<sentinel_t<R>, std::unreachable_sentinel_t> || ::ranges::is_infinite<std::remove_cvref_t<R>>::value;
+concept endless_range = std::same_as<sentinel_t<R>, std::unreachable_sentinel_t> ||
+                        ::ranges::is_infinite<std::remove_cvref_t<R>>::value;
 
 /// How an expression of type T travels as a record: movable if it is ours to take, else read-only.
 template <class T>
-using pushed_t = std::conditional_t<std::is_lvalue_reference_v<T> || std::is_const_v<std::remove_reference_t<T>>,
-                                    const std::remove_reference_t<T>&, std::remove_reference_t<T>&&>;
+using pushed_t =
+    std::conditional_t<std::is_lvalue_reference_v<T> || std::is_const_v<std::remove_reference_t<T>>,
+                       const std::remove_reference_t<T>&, std::remove_reference_t<T>&&>;
 
 template <class T>
 using read_only_t = const std::remove_reference_t<T>&;
@@ -55,15 +58,17 @@ using read_only_t = const std::remove_reference_t<T>&;
 /// A temporary that certainly owns its elements. Any other range may refer to data that is not ours to move.
 template <class R>
 concept expiring_container =
-    !std::is_lvalue_reference_v<R> &&
-    (is_std_array<std::remove_reference_t<R>> || requires { typename std::remove_reference_t<R>::allocator_type; });
+    !std::is_lvalue_reference_v<R> && (is_std_array<std::remove_reference_t<R>> ||
+                                       requires { typename std::remove_reference_t<R>::allocator_type; });
 
 /// The element at `position` of a range of type R, with proxies turned into values.
 template <class R, class Iterator>
 STAGEFUSE_INLINE decltype(auto) element_at(Iterator& position) {
   using reference = decltype(*position);
-  if constexpr (!std::is_reference_v<reference>) {
-    return static_cast<std::iter_value_t<Iterator>>(*position);
+  using value = std::iter_value_t<Iterator>;
+  if constexpr (!std::is_reference_v<reference> && !std::same_as<reference, value>) {
+    const auto proxy = *position;  // named, or range-v3's proxies offer two conversions and GCC warns
+    return static_cast<value>(proxy);
   } else if constexpr (expiring_container<R>) {
     return std::move(*position);
   } else {

@@ -37,9 +37,9 @@ consteval bool keeps_fractions() {
 }
 
 template <class Result, class V>
-concept fits_value = std::is_void_v<Result> ||
-                     ((std::is_convertible_v<Result, V> || std::same_as<owned_t<Result>, V>) &&
-                      keeps_fractions<std::remove_cvref_t<Result>, V>());
+concept fits_value =
+    std::is_void_v<Result> || ((std::is_convertible_v<Result, V> || std::same_as<owned_t<Result>, V>) &&
+                               keeps_fractions<std::remove_cvref_t<Result>, V>());
 
 template <class F, class V, class Arg>
 concept reducer_result_fits = fits_value<reducer_result_t<F, V, Arg>, V>;

@@ -35,8 +35,10 @@ concept has_serializer = !requires { typename serializer<T>::unspecialised; };
 struct flat_rule {
   template <class T>
   static consteval verdict judge() {
-    if constexpr (has_serializer<T> || !std::is_trivially_copyable_v<T>) return verdict::no;
-    else return standard_composite<T> || plain_aggregate<T> ? verdict::ask_parts : verdict::yes;
+    if constexpr (has_serializer<T> || !std::is_trivially_copyable_v<T>)
+      return verdict::no;
+    else
+      return standard_composite<T> || plain_aggregate<T> ? verdict::ask_parts : verdict::yes;
   }
 };
 
@@ -44,13 +46,20 @@ enum class encoding : std::uint8_t { custom, flat, text, optional, sequence, mem
 
 template <class T>
 consteval encoding encoding_of() {
-  if constexpr (has_serializer<T>) return encoding::custom;
-  else if constexpr (std::same_as<T, std::string>) return encoding::text;
-  else if constexpr (tuple_shaped<T>) return encoding::members;
-  else if constexpr (optional_shaped<T>) return encoding::optional;
-  else if constexpr (holds_throughout<flat_rule, T>()) return encoding::flat;
-  else if constexpr (sequence_shaped<T>) return encoding::sequence;
-  else return plain_aggregate<T> ? encoding::members : encoding::boxed;
+  if constexpr (has_serializer<T>)
+    return encoding::custom;
+  else if constexpr (std::same_as<T, std::string>)
+    return encoding::text;
+  else if constexpr (tuple_shaped<T>)
+    return encoding::members;
+  else if constexpr (optional_shaped<T>)
+    return encoding::optional;
+  else if constexpr (holds_throughout<flat_rule, T>())
+    return encoding::flat;
+  else if constexpr (sequence_shaped<T>)
+    return encoding::sequence;
+  else
+    return plain_aggregate<T> ? encoding::members : encoding::boxed;
 }
 
 template <class T, encoding Kind>
@@ -58,9 +67,9 @@ concept encoded_as = encoding_of<T>() == Kind;
 
 /// A vector that is copied as one block.
 template <class T>
-concept flat_vector = vector_shaped<T> && encoded_as<typename T::value_type, encoding::flat> &&
-                      !std::same_as<typename T::value_type, bool> &&
-                      std::is_default_constructible_v<typename T::value_type>;
+concept flat_vector =
+    vector_shaped<T> && encoded_as<typename T::value_type, encoding::flat> &&
+    !std::same_as<typename T::value_type, bool> && std::is_default_constructible_v<typename T::value_type>;
 
 /// A length is one byte, or this byte and then eight.
 inline constexpr std::uint8_t long_length = 255;
@@ -96,6 +105,10 @@ class box_list {
   template <class T, class Value>
   any_box* add(Value&& value) {
     return boxes_.emplace_back(std::make_unique<box<T>>(std::in_place, std::forward<Value>(value))).get();
+  }
+
+  void adopt(box_list&& other) {
+    for (auto& each : other.boxes_) boxes_.push_back(std::move(each));
   }
 
  private:
@@ -143,11 +156,13 @@ class encoder {
 
   STAGEFUSE_INLINE void write_length(std::size_t length) {
     write_as<std::uint8_t>(static_cast<std::uint8_t>(std::min<std::size_t>(length, long_length)));
-    if (length >= long_length) [[unlikely]] write_as<std::size_t>(length);
+    if (length >= long_length) [[unlikely]]
+      write_as<std::size_t>(length);
   }
 
   template <class T, class Value, std::size_t... I>
   STAGEFUSE_INLINE void write_members([[maybe_unused]] Value&& value, std::index_sequence<I...>) {
+    if constexpr (sizeof...(I) == 0) write_as<bool>(false);  // a record of no bytes could not be found again
     (write_as<member_t<I, T>>(detail::member<I>(std::forward<Value>(value))), ...);
   }
 
@@ -267,17 +282,20 @@ class byte_reader {
  private:
   STAGEFUSE_INLINE std::size_t read_length() noexcept {
     const auto length = detail::load<std::uint8_t>(read_bytes(1));
-    return length == detail::long_length ? detail::load<std::size_t>(read_bytes(sizeof(std::size_t))) : length;
+    return length == detail::long_length ? detail::load<std::size_t>(read_bytes(sizeof(std::size_t)))
+                                         : length;
   }
 
   // Braces read the members left to right.
   template <class T, std::size_t... I>
   STAGEFUSE_INLINE T read_members(std::index_sequence<I...>) {
+    if constexpr (sizeof...(I) == 0) read<bool>();
     return T{read<detail::member_t<I, T>>()...};
   }
 
   template <class T, std::size_t... I>
   STAGEFUSE_INLINE void skip_members(std::index_sequence<I...>) {
+    if constexpr (sizeof...(I) == 0) read<bool>();
     (skip<detail::member_t<I, T>>(), ...);
   }
 

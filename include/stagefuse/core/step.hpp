@@ -2,6 +2,7 @@
 
 // operator| and what may stand on each side of it.
 
+#include <source_location>
 #include <type_traits>
 #include <utility>
 
@@ -25,6 +26,15 @@ step(Apply) -> step<Apply>;
 template <class Make>
 struct bare : Make {};
 
+// With no parentheses there is no call to take the user's file and line from, and ours would mislead.
+template <class Make>
+auto without_arguments(bare<Make> make) {
+  if constexpr (requires { make(std::source_location{}); })
+    return make(std::source_location{});
+  else
+    return make();
+}
+
 template <class T>
 concept step_like = is_instance<T, step> || is_instance<T, bare>;
 
@@ -38,7 +48,8 @@ template <any_range Range>
 auto as_pipeline(Range&& range) {
   using plain = std::remove_cvref_t<Range>;
   using held = std::conditional_t<any_view<plain> && std::is_copy_constructible_v<plain>, plain, Range>;
-  return make_pipeline<range_source<held>>(nullptr, origin{"parallelize"}, std::forward<Range>(range), std::nullopt);
+  return make_pipeline<range_source<held>>(nullptr, origin{"parallelize"}, std::forward<Range>(range),
+                                           std::nullopt);
 }
 
 template <class T>
@@ -53,7 +64,7 @@ auto operator|(Input&& input, [[maybe_unused]] Step next) {
   if constexpr (std::same_as<std::remove_cvref_t<Input>, misuse>) {
     return misuse{};
   } else if constexpr (is_instance<Step, bare>) {
-    return next().apply(detail::as_pipeline(std::forward<Input>(input)));
+    return detail::without_arguments(next).apply(detail::as_pipeline(std::forward<Input>(input)));
   } else {
     return next.apply(detail::as_pipeline(std::forward<Input>(input)));
   }

@@ -25,7 +25,8 @@ class stop_signal {
 
   bool raised() const noexcept {
     return raised_.load(std::memory_order_relaxed) ||
-           cancellations_->load(std::memory_order_relaxed) != cancellations_at_start_ || token_.stop_requested();
+           cancellations_->load(std::memory_order_relaxed) != cancellations_at_start_ ||
+           token_.stop_requested();
   }
 
  private:

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <mutex>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 
@@ -18,7 +18,8 @@ class file_source : public node {
  public:
   static constexpr int stages = 1;
 
-  file_source(context_ptr context, origin where, paths input, std::optional<std::int64_t> wanted, file_cutting cutting)
+  file_source(context_ptr context, origin where, paths input, std::optional<std::int64_t> wanted,
+              file_cutting cutting)
       : node(std::move(context)),
         where_(where),
         paths_(std::move(input)),
@@ -27,8 +28,10 @@ class file_source : public node {
 
   STAGEFUSE_COLD planned prepare(plan& whole, std::span<const node_ptr>) const override {
     const auto splits = std::make_shared<file_splits>();
-    if (cutting_ == file_cutting::whole) splits->deal_whole(list_files(paths_), wanted_, whole.settings().parallelism);
-    else splits->deal_cut(list_files(paths_), wanted_, whole.settings().parallelism);
+    if (cutting_ == file_cutting::whole)
+      splits->deal_whole(list_files(paths_), wanted_, whole.settings().parallelism);
+    else
+      splits->deal_cut(list_files(paths_), wanted_, whole.settings().parallelism);
 
     planned result{{}, splits};
     result.shape.partitions = splits->partitions();
@@ -48,7 +51,8 @@ class file_source : public node {
     if (!file.is_stream) return;
     const std::lock_guard lock(mutex_);
     if (!streams_read_.insert(file.path).second) {
-      fail<io_error>({"cannot read ", quote(file.path), " again: it is a pipe or device; add | cache to use it twice"});
+      fail<io_error>(
+          {"cannot read ", quote(file.path), " again: it is a pipe or device; add | cache to use it twice"});
     }
   }
 

@@ -69,7 +69,8 @@ STAGEFUSE_COLD inline void expand_braces(const std::string& pattern, std::vector
   if (close == std::string::npos) return spellings.push_back(pattern);
   for (std::size_t start = open + 1; start <= close;) {
     const std::size_t stop = pattern.find_first_of(",}", start);
-    expand_braces(std::string(pattern).replace(open, close + 1 - open, pattern, start, stop - start), spellings);
+    expand_braces(std::string(pattern).replace(open, close + 1 - open, pattern, start, stop - start),
+                  spellings);
     start = stop + 1;
   }
 }

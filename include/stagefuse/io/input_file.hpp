@@ -25,7 +25,8 @@ struct listed_file {
 /// Reads a file into the caller's memory. It is never mapped: a mapped file that shrinks kills its reader.
 class input_file {
  public:
-  input_file(const listed_file& file, std::int64_t offset) : file_(&file), offset_(offset), input_(file.path, offset, failure_) {
+  input_file(const listed_file& file, std::int64_t offset)
+      : file_(&file), offset_(offset), input_(file.path, offset, failure_) {
     if (failure_) fail_to_read(file.path, failure_);
   }
 

@@ -18,7 +18,11 @@ namespace stagefuse::detail {
 class line_reader {
  public:
   line_reader(const file_piece& piece, buffer<char>& memory, task& work)
-      : task_(&work), end_(piece.end), input_(*piece.file, piece.begin), memory_(&memory), offset_(piece.begin) {
+      : task_(&work),
+        end_(piece.end),
+        input_(*piece.file, piece.begin),
+        memory_(&memory),
+        offset_(piece.begin) {
     memory.clear();
     if (piece.begin != 0) skip_partial_line();
   }
@@ -50,7 +54,9 @@ class line_reader {
  private:
   static constexpr std::string_view line_ends = "\n\r";
 
-  std::string_view pending() const noexcept { return text_between(memory_->data() + consumed_, memory_->end()); }
+  std::string_view pending() const noexcept {
+    return text_between(memory_->data() + consumed_, memory_->end());
+  }
 
   void consume(std::size_t size) noexcept {
     consumed_ += size;
@@ -66,8 +72,10 @@ class line_reader {
     consumed_ = 0;
     // Near the piece's end, read little more than the last line is likely to need.
     constexpr std::int64_t overshoot = 4096;
-    const std::int64_t useful = std::max({end_ - input_.offset(), overshoot, static_cast<std::int64_t>(kept)});
-    const auto wanted = static_cast<std::size_t>(std::min(useful, task_->whole->settings().tuning.read_block_bytes));
+    const std::int64_t useful =
+        std::max({end_ - input_.offset(), overshoot, static_cast<std::int64_t>(kept)});
+    const auto wanted =
+        static_cast<std::size_t>(std::min(useful, task_->whole->settings().tuning.read_block_bytes));
     memory_->resize(kept + wanted);
     const std::size_t got = input_.read_some(memory_->data() + kept, wanted);
     memory_->resize(kept + got);
@@ -89,7 +97,8 @@ class line_reader {
   std::size_t whole_lines(std::size_t searched) const noexcept {
     std::string_view text = pending();
     const auto cut = static_cast<std::size_t>(end_ - offset_);
-    if (const std::size_t size = through_ending(text.find_first_of(line_ends, std::max(cut, searched)))) return size;
+    if (const std::size_t size = through_ending(text.find_first_of(line_ends, std::max(cut, searched))))
+      return size;
     if (!at_end_ && text.ends_with('\r')) text.remove_suffix(1);
     const std::size_t last = text.substr(std::min(searched, text.size())).find_last_of(line_ends);
     return last == std::string_view::npos ? 0 : through_ending(searched + last);

@@ -25,7 +25,8 @@ STAGEFUSE_COLD inline bool is_present(const std::string& path) {
 }
 
 /// Adds the entries of `folder` that fit `pattern`. Hidden ones fit only a pattern that begins as they do.
-STAGEFUSE_COLD inline void add_entries(const std::string& folder, std::string_view pattern, sorted_paths& found) {
+STAGEFUSE_COLD inline void add_entries(const std::string& folder, std::string_view pattern,
+                                       sorted_paths& found) {
   std::error_code failure;
   std::filesystem::directory_iterator entry(folder.empty() ? "." : folder.c_str(), failure);
   if (failure == std::errc::not_a_directory || failure == std::errc::no_such_file_or_directory) return;
@@ -54,8 +55,10 @@ STAGEFUSE_COLD inline void add_matches(const std::string& folder, std::filesyste
 
 STAGEFUSE_COLD inline sorted_paths matches_of(const std::string& pattern) {
   std::vector<std::string> spellings;
-  if (is_present(pattern)) spellings.push_back(pattern);
-  else if (!pattern.empty()) expand_braces(pattern, spellings);
+  if (is_present(pattern))
+    spellings.push_back(pattern);
+  else if (!pattern.empty())
+    expand_braces(pattern, spellings);
   sorted_paths found;
   for (const std::string& spelling : spellings) {
     const std::filesystem::path whole(spelling);
@@ -63,18 +66,21 @@ STAGEFUSE_COLD inline sorted_paths matches_of(const std::string& pattern) {
   }
   if (found.empty()) {
     const bool is_glob = has_wildcard(pattern) || spellings.size() > 1;
-    fail<io_error>({"cannot read ", quote(pattern), is_glob ? ": no file matches" : ": no such file or folder"});
+    fail<io_error>(
+        {"cannot read ", quote(pattern), is_glob ? ": no file matches" : ": no such file or folder"});
   }
   return found;
 }
 
-STAGEFUSE_COLD inline void add_files(const std::string& path, bool in_folder, std::vector<listed_file>& files) {
+STAGEFUSE_COLD inline void add_files(const std::string& path, bool in_folder,
+                                     std::vector<listed_file>& files) {
   std::error_code failure;
   const std::filesystem::file_status status = std::filesystem::status(path, failure);
   if (failure) fail_to_read(path, failure);
   if (is_directory(status)) {
     if (in_folder) {
-      fail<io_error>({"cannot read ", quote(path), ": it is a folder within a folder; to read one level down, end the path with /*"});
+      fail<io_error>({"cannot read ", quote(path),
+                      ": it is a folder within a folder; to read one level down, end the path with /*"});
     }
     sorted_paths entries;
     add_entries(path, "*", entries);
@@ -82,9 +88,11 @@ STAGEFUSE_COLD inline void add_files(const std::string& path, bool in_folder, st
     return;
   }
   if (path.ends_with(".gz") || path.ends_with(".zst")) {
-    fail<io_error>({"cannot read ", quote(path), ": compressed files are not supported; decompress it first"});
+    fail<io_error>(
+        {"cannot read ", quote(path), ": compressed files are not supported; decompress it first"});
   }
-  const auto size = is_regular_file(status) ? static_cast<std::int64_t>(std::filesystem::file_size(path, failure)) : 0;
+  const auto size =
+      is_regular_file(status) ? static_cast<std::int64_t>(std::filesystem::file_size(path, failure)) : 0;
   if (failure) fail_to_read(path, failure);
   files.push_back({path, size, !is_regular_file(status)});
 }

@@ -21,8 +21,8 @@ STAGEFUSE_COLD inline text_position position_at(const listed_file& file, std::in
   input_file input(file, 0);
   std::array<char, 16384> block{};
   char previous = 0;
-  while (const std::size_t got =
-             input.read_some(block.data(), std::min(block.size(), static_cast<std::size_t>(offset - input.offset())))) {
+  while (const std::size_t got = input.read_some(
+             block.data(), std::min(block.size(), static_cast<std::size_t>(offset - input.offset())))) {
     for (const char byte : std::string_view(block.data(), got)) {
       position.line += byte == '\r' || (byte == '\n' && previous != '\r') ? 1 : 0;
       position.column = byte == '\r' || byte == '\n' ? 1 : position.column + 1;
@@ -40,7 +40,8 @@ STAGEFUSE_COLD inline text_position position_at(const listed_file& file, std::in
   if (within == std::string_view::npos) throw;
   if (file.is_stream) fail<parse_error>({failure.what(), ", in ", quote(file.path)});
   const text_position at = position_at(file, end_offset - static_cast<std::int64_t>(block.size() - within));
-  fail<parse_error>({failure.what(), ", in ", quote(file.path), " at line ", at.line, ", column ", at.column});
+  fail<parse_error>(
+      {failure.what(), ", in ", quote(file.path), " at line ", at.line, ", column ", at.column});
 }
 
 }  // namespace stagefuse::detail

@@ -28,7 +28,8 @@ struct file_piece {
 class file_splits {
  public:
   /// Whole files. As in Spark, a partition takes them in order until it holds ceil(total / wanted) bytes.
-  STAGEFUSE_COLD void deal_whole(std::vector<listed_file> files, std::optional<std::int64_t> wanted, std::int64_t parallelism) {
+  STAGEFUSE_COLD void deal_whole(std::vector<listed_file> files, std::optional<std::int64_t> wanted,
+                                 std::int64_t parallelism) {
     files_ = std::move(files);
     for (const listed_file& file : files_) pieces_.push_back({&file});
     group(even_share(wanted.value_or(default_count(parallelism))));
@@ -36,14 +37,19 @@ class file_splits {
 
   /// Files that can be cut anywhere. A wanted count follows Spark: pieces of floor(total / wanted) bytes, one
   /// to a partition. By default small files share partitions, and none is cut below 4 MiB.
-  STAGEFUSE_COLD void deal_cut(std::vector<listed_file> files, std::optional<std::int64_t> wanted, std::int64_t parallelism) {
+  STAGEFUSE_COLD void deal_cut(std::vector<listed_file> files, std::optional<std::int64_t> wanted,
+                               std::int64_t parallelism) {
     constexpr std::int64_t smallest_cut = 4 << 20;
     files_ = std::move(files);
-    const std::int64_t share = wanted ? std::max<std::int64_t>(total_bytes() / *wanted, 1) : even_share(default_count(parallelism));
+    const std::int64_t share =
+        wanted ? std::max<std::int64_t>(total_bytes() / *wanted, 1) : even_share(default_count(parallelism));
     for (const listed_file& file : files_) {
       if (is_empty(file)) continue;
-      if (wanted) cut_as_spark(file, share);
-      else cut_evenly(file, std::max<std::int64_t>(std::min((file.size + share - 1) / share, file.size / smallest_cut), 1));
+      if (wanted)
+        cut_as_spark(file, share);
+      else
+        cut_evenly(file, std::max<std::int64_t>(
+                             std::min((file.size + share - 1) / share, file.size / smallest_cut), 1));
     }
     group(wanted ? 0 : share - share / 8);
   }
@@ -77,7 +83,8 @@ class file_splits {
 
   void cut_as_spark(const listed_file& file, std::int64_t size) {
     std::int64_t begin = 0;
-    for (; file.size - begin > size + size / 10; begin += size) pieces_.push_back({&file, begin, begin + size});
+    for (; file.size - begin > size + size / 10; begin += size)
+      pieces_.push_back({&file, begin, begin + size});
     pieces_.push_back({&file, begin});
   }
 

@@ -28,9 +28,6 @@ using first_t = typename member_operator<0, In>::reference;
 template <class In>
 using second_t = typename member_operator<1, In>::reference;
 
-template <class Key, class Value>
-using pair_of = std::pair<std::remove_cvref_t<Key>, std::remove_cvref_t<Value>>;
-
 template <class In, class F>
 struct map_values_operator {
   using output = pair_of<first_t<In>, call_result_t<F, second_t<In>>>;
@@ -40,7 +37,8 @@ struct map_values_operator {
 
   template <class Next>
   STAGEFUSE_INLINE bool operator()(In record, Next& next) {
-    return next(output(static_cast<first_t<In>>(record.first), detail::call(function, static_cast<second_t<In>>(record.second))));
+    return next(output(static_cast<first_t<In>>(record.first),
+                       detail::call(function, static_cast<second_t<In>>(record.second))));
   }
 
   F function;
@@ -55,8 +53,9 @@ struct flat_map_values_operator {
 
   template <class Next>
   STAGEFUSE_INLINE bool operator()(In record, Next& next) {
-    return detail::push_each(detail::call(function, static_cast<second_t<In>>(record.second)),
-                             [&]<class V>(V&& value) { return next(output(record.first, std::forward<V>(value))); });
+    return detail::push_each(
+        detail::call(function, static_cast<second_t<In>>(record.second)),
+        [&]<class V>(V&& value) { return next(output(record.first, std::forward<V>(value))); });
   }
 
   F function;
@@ -71,7 +70,8 @@ struct key_by_operator {
 
   template <class Next>
   STAGEFUSE_INLINE bool operator()(In record, Next& next) {
-    key owned_key = detail::own(detail::call(function, std::as_const(record)));  // it may point into the record
+    key owned_key =
+        detail::own(detail::call(function, std::as_const(record)));  // it may point into the record
     return next(pair_of<key, In>(std::move(owned_key), static_cast<In>(record)));
   }
 
@@ -112,7 +112,8 @@ auto mapValues(F function) {
     STAGEFUSE_REQUIRE_CALLABLE("mapValues", decltype(f), detail::value_reference_t<P>)
     STAGEFUSE_REQUIRE("mapValues", "the function returns nothing; return the new value",
                       !std::is_void_v<detail::call_result_t<decltype(f), detail::value_reference_t<P>>>)
-    return std::move(input).then(detail::map_values_operator<detail::reference_t<P>, decltype(f)>{std::move(f)});
+    return std::move(input).then(
+        detail::map_values_operator<detail::reference_t<P>, decltype(f)>{std::move(f)});
   }};
 }
 
@@ -123,9 +124,11 @@ auto flatMapValues(F function) {
   return detail::step{[f = detail::hold(std::move(function))]<class P>(P input) mutable {
     STAGEFUSE_REQUIRE_PAIRS("flatMapValues", P)
     STAGEFUSE_REQUIRE_CALLABLE("flatMapValues", decltype(f), detail::value_reference_t<P>)
-    STAGEFUSE_REQUIRE("flatMapValues", "the function must return a range or an optional; for one value, use mapValues",
+    STAGEFUSE_REQUIRE("flatMapValues",
+                      "the function must return a range or an optional; for one value, use mapValues",
                       detail::many<detail::call_result_t<decltype(f), detail::value_reference_t<P>>>)
-    return std::move(input).then(detail::flat_map_values_operator<detail::reference_t<P>, decltype(f)>{std::move(f)});
+    return std::move(input).then(
+        detail::flat_map_values_operator<detail::reference_t<P>, decltype(f)>{std::move(f)});
   }};
 }
 

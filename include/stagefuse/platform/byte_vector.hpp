@@ -48,7 +48,9 @@ class byte_vector {
   byte_vector between(char first, char last) const noexcept {
     return byte_vector(vcleq_u8(vsubq_u8(bytes_, repeat(first)), repeat(last - first)));
   }
-  byte_vector operator|(byte_vector other) const noexcept { return byte_vector(vorrq_u8(bytes_, other.bytes_)); }
+  byte_vector operator|(byte_vector other) const noexcept {
+    return byte_vector(vorrq_u8(bytes_, other.bytes_));
+  }
   std::uint64_t bits() const noexcept {
     constexpr std::uint64_t bit_of_each_byte = 0x8040201008040201;
     const native weighted = vandq_u8(bytes_, from_words(bit_of_each_byte, bit_of_each_byte).bytes_);

@@ -65,7 +65,8 @@ class native_input {
   }
 
   std::size_t read_some(char* into, std::size_t size, std::error_code& failure) {
-    if (stream_.read(into, static_cast<std::streamsize>(size)).bad()) failure = make_error_code(std::errc::io_error);
+    if (stream_.read(into, static_cast<std::streamsize>(size)).bad())
+      failure = make_error_code(std::errc::io_error);
     return static_cast<std::size_t>(stream_.gcount());
   }
 

@@ -28,13 +28,19 @@ class action {
 
   const layout& shape() const noexcept { return shape_; }
   partition_range all_partitions() const noexcept { return {0, shape_.partitions}; }
+  const plan& whole() const noexcept { return *plan_; }
   context_state& context() const noexcept { return *context_.state; }
 
   /// Runs one job, whose result stage calls `body` for each of `partitions`.
-  STAGEFUSE_NOINLINE void run(partition_range partitions, function_ref<void(task&)> body) {
+  void run(partition_range partitions, function_ref<void(task&)> body) {
+    run([&] { return partitions; }, body);
+  }
+
+  /// As above, choosing the partitions once the earlier stages have run.
+  STAGEFUSE_NOINLINE void run(function_ref<partition_range()> choose, function_ref<void(task&)> body) {
     job current(context(), job_name());
     try {
-      if (stage_run* tasks = begin(current, partitions)) tasks->run(body);
+      if (stage_run* tasks = begin(current, choose)) tasks->run(body);
     } catch (...) {
       current.finish_failed();
       throw;
@@ -43,9 +49,10 @@ class action {
   }
 
   /// Runs the stages that the result depends on, and returns the result stage's tasks, if it has any.
-  STAGEFUSE_COLD stage_run* begin(job& current, partition_range partitions) {
+  STAGEFUSE_COLD stage_run* begin(job& current, function_ref<partition_range()> choose) {
     if (stop_.raised()) throw cancelled();
     if (!std::exchange(parents_have_run_, true)) run_parents(current);
+    const partition_range partitions = choose();
     if (partitions.size() == 0) return nullptr;
     return &current.begin_stage(*plan_, stop_, shape_, stage_kind::result, partitions);
   }
@@ -65,21 +72,12 @@ class action {
   }
 
  private:
-  // Declared first, so that it runs after the plan has given its memory back.
-  struct context_lease {
-    explicit context_lease(context_ptr leased) noexcept : state(std::move(leased)) {}
-    context_lease(const context_lease&) = delete;
-    context_lease& operator=(const context_lease&) = delete;
-    ~context_lease() { state->memory.trim(spare_bytes); }
-
-    static constexpr std::size_t spare_bytes = std::size_t{64} << 20;
-    context_ptr state;
-  };
-
   STAGEFUSE_COLD action(const char* name, const node_ptr& root, function_ref<layout(const plan&)> layout_in)
-      : context_(context_of(*root)), name_(name), stop_(context().cancellations, context().settings.stop_token) {
+      : context_(context_of(*root)),
+        name_(name),
+        stop_(context().cancellations, context().settings.stop_token) {
     try {
-      shape_ = layout_in(plan_.emplace(root, context(), context().settings));
+      shape_ = layout_in(plan_.emplace(root, context_.state, context().settings));
       shape_.add_operator(name);
     } catch (...) {
       job(context(), name).finish_failed();
@@ -93,8 +91,8 @@ class action {
       for (stage* input : each->input.inputs) ++input->readers_left;
     }
     for (const auto& each : plan_->stages()) {
-      stage_run& tasks =
-          current.begin_stage(*plan_, stop_, each->input, stage_kind::shuffle_map, {0, each->input.partitions});
+      stage_run& tasks = current.begin_stage(*plan_, stop_, each->input, stage_kind::shuffle_map,
+                                             {0, each->input.partitions});
       each->id = current.stage_id();
       each->run(tasks);
       for (stage* input : each->input.inputs) {
@@ -103,7 +101,7 @@ class action {
     }
   }
 
-  context_lease context_;
+  context_lease context_;  // first, so that it ends after the plan has given its memory back
   const char* name_;
   stop_signal stop_;
   std::optional<plan> plan_;
@@ -128,7 +126,8 @@ auto run_partitions(action& run, const P& input, partition_range partitions, con
 template <class P, class Body, class Gather>
 void run_job(const char* name, const P& input, const Body& body, Gather gather) {
   action run(name, input);
-  for (auto& result : detail::run_partitions(run, input, run.all_partitions(), body)) gather(std::move(*result));
+  for (auto& result : detail::run_partitions(run, input, run.all_partitions(), body))
+    gather(std::move(*result));
 }
 
 }  // namespace stagefuse::detail

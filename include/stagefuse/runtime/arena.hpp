@@ -25,7 +25,8 @@ class arena {
 
   /// At least `least` bytes, and up to `most` if the current block has them.
   STAGEFUSE_INLINE std::span<std::byte> allocate(std::size_t least, std::size_t most) {
-    if (unused_.size() < least) [[unlikely]] add_block(least);
+    if (unused_.size() < least) [[unlikely]]
+      add_block(least);
     const std::span<std::byte> piece = unused_.first(std::min(unused_.size(), most));
     unused_ = unused_.subspan(piece.size());
     return piece;

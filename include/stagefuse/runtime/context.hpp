@@ -38,10 +38,13 @@ inline task*& task_on_this_thread() noexcept {
 /// What a context and all of its pipelines share.
 class context_state {
  public:
-  explicit context_state(options given) : settings(with_defaults(std::move(given))), tasks(settings.threads) {}
+  explicit context_state(options given)
+      : settings(with_defaults(std::move(given))), tasks(settings.threads) {}
 
   /// Seconds since the context was made.
-  double now() const noexcept { return std::chrono::duration<double>(std::chrono::steady_clock::now() - created_).count(); }
+  double now() const noexcept {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - created_).count();
+  }
 
   const options settings;
   executor tasks;
@@ -56,6 +59,17 @@ class context_state {
 
  private:
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
+};
+
+/// Keeps a context alive for a user of its memory, and afterwards lets the system have what lies idle.
+struct context_lease {
+  explicit context_lease(context_ptr leased) noexcept : state(std::move(leased)) {}
+  context_lease(const context_lease&) = delete;
+  context_lease& operator=(const context_lease&) = delete;
+  ~context_lease() { state->memory.trim(spare_bytes); }
+
+  static constexpr std::size_t spare_bytes = std::size_t{64} << 20;
+  context_ptr state;
 };
 
 }  // namespace detail

@@ -25,7 +25,8 @@ class executor {
  public:
   explicit executor(std::int64_t threads) : arena_(attainable(threads)) {}
 
-  /// Calls `body(index, thread)` once for each index below `count`, starting them in order. It must not throw.
+  /// Calls `body(index, thread)` once for each index below `count`, starting them in order. It must not
+  /// throw.
   void run(std::size_t count, function_ref<void(std::size_t, int)> body) {
     // Isolated, or a cancelled task of the user's would skip ours in silence. Built on the calling thread,
     // whose floating-point modes it carries to the workers.
@@ -48,7 +49,8 @@ class executor {
   // Asking an arena for more than the process allows gains nothing and prints a warning.
   static int attainable(std::int64_t threads) {
     const auto allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-    return static_cast<int>(std::min(threads, std::max(available_cores(), static_cast<std::int64_t>(allowed))));
+    return static_cast<int>(
+        std::min(threads, std::max(available_cores(), static_cast<std::int64_t>(allowed))));
   }
 
   tbb::task_arena arena_;

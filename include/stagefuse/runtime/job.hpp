@@ -44,8 +44,8 @@ class job {
   }
 
   /// Ends the stage before, if any, and makes the tasks of the next.
-  STAGEFUSE_COLD stage_run& begin_stage(const plan& whole, stop_signal& stop, const layout& shape, stage_kind kind,
-                                        partition_range partitions) {
+  STAGEFUSE_COLD stage_run& begin_stage(const plan& whole, stop_signal& stop, const layout& shape,
+                                        stage_kind kind, partition_range partitions) {
     end_stage();
     stage_report& report = report_.stages.emplace_back();
     report.id = context_->stages_started++;

@@ -27,7 +27,8 @@ class record_store {
 
   template <class Value>
   STAGEFUSE_INLINE void push_back(Value&& value) {
-    if (end_ == limit_) [[unlikely]] add_block();
+    if (end_ == limit_) [[unlikely]]
+      add_block();
     end_ = ::new (static_cast<void*>(end_)) T(std::forward<Value>(value)) + 1;
   }
 

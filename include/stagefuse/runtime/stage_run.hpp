@@ -47,8 +47,9 @@ class stage_run {
     if (exception_) std::rethrow_exception(exception_);
   }
 
-  /// Runs a slice of the first task on the calling thread, for a consumer that pulls.
+  /// Runs more of the first task, if there is one, on the calling thread.
   void resume(function_ref<void(task&)> body) {
+    if (tasks_.empty()) return;
     attempt(tasks_.front(), tasks_.front().report, 0, body);
     if (exception_) std::rethrow_exception(exception_);
   }

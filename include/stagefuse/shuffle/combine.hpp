@@ -37,7 +37,8 @@ class combining_writer {
     const auto [found, is_new] = table_.find_or_add(key, hash, create);
     if (!is_new) [[likely]] {
       combiner_.add(found->value, std::get<1>(std::forward<Pair>(record)));
-    } else if (table_.size() >= most_keys_ || table_.size() == most_keys_ / 8 || table_.bytes() >= most_bytes) [[unlikely]] {
+    } else if (table_.size() >= most_keys_ || table_.size() == most_keys_ / 8 || table_.bytes() >= most_bytes)
+        [[unlikely]] {
       review();
     }
   }
@@ -67,16 +68,6 @@ class combining_writer {
   std::int64_t records_ = 0;  // taken by the table; if negative, how many are yet to bypass it
 };
 
-/// A key with its value as a pair, or alone if there is none.
-template <class K, class V>
-using keyed_record_t = std::conditional_t<std::same_as<V, no_value>, K, std::pair<K, V>>;
-
-template <class K, class V, class Probe, class Value>
-STAGEFUSE_INLINE void add_keyed(buffer<keyed_record_t<K, V>>& block, Probe&& key, [[maybe_unused]] Value&& value) {
-  if constexpr (std::same_as<V, no_value>) block.emplace_back(key_form<K>::initialiser(std::forward<Probe>(key)));
-  else block.emplace_back(key_form<K>::initialiser(std::forward<Probe>(key)), std::forward<Value>(value));
-}
-
 template <class K, class C, class Merge>
 class combining_merger {
   using form = key_form<K>;
@@ -100,7 +91,8 @@ class combining_merger {
 
   bool fill(buffer<record>& block) {
     const std::size_t count = std::min(unsent_.size(), block_records<record>);
-    for (auto& each : unsent_.first(count)) detail::add_keyed<K, C>(block, std::move(each.key), std::move(each.value));
+    for (auto& each : unsent_.first(count))
+      detail::add_keyed<K, C>(block, std::move(each.key), std::move(each.value));
     unsent_ = unsent_.subspan(count);
     return !unsent_.empty();
   }

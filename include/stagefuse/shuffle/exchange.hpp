@@ -22,6 +22,15 @@ inline void write_partition(const map_side& side, task& work, std::int64_t parti
   store.put(writer, pages.finish(), work);
 }
 
+/// Runs `side` on one partition, into a store of its own.
+inline page_store store_partition(const map_side& side, task& work, std::int64_t partition,
+                                  const routing& route, bool is_shuffled) {
+  page_store store(1, is_shuffled);
+  write_partition(side, work, partition, route, store, 0);
+  store.index(route.buckets());
+  return store;
+}
+
 /// A stage that leaves its output in pages.
 class page_stage : public stage {
  public:
@@ -34,13 +43,15 @@ class page_stage : public stage {
   page_store output_;
 };
 
-class shuffle_stage final : public page_stage {
+class shuffle_stage : public page_stage {
  public:
-  shuffle_stage(layout tasks, const map_side& side, routing route) : page_stage(std::move(tasks)), side_(&side), route_(route) {}
+  shuffle_stage(layout tasks, const map_side& side, routing route)
+      : page_stage(std::move(tasks)), side_(&side), route_(route) {}
 
   STAGEFUSE_COLD void run(stage_run& tasks) override {
     output_ = page_store(tasks.size(), true);
-    tasks.run([&](task& work) { write_partition(*side_, work, work.partition(), route_, output_, work.index); });
+    tasks.run(
+        [&](task& work) { write_partition(*side_, work, work.partition(), route_, output_, work.index); });
     output_.index(route_.buckets());
   }
 
@@ -56,6 +67,7 @@ struct exchange_request {
   bool whole_partitions = false;      // one bucket each, so that a partition keeps the order of the input
   bool follows_first_side = false;    // only the first side decides the default target
   bool keyed_by_record = false;       // the key is not `first`, so partitioners mean nothing before or after
+  bool changes_keys = false;          // the result has no partitioner
 };
 
 /// How the sides of a wide operator reach its tasks, in one action. A side that is already in place has no
@@ -71,7 +83,8 @@ struct exchange {
   std::vector<side> sides;
 };
 
-STAGEFUSE_COLD inline placement default_target(const plan& whole, std::span<const node_ptr> sides, bool inherit) {
+STAGEFUSE_COLD inline placement default_target(const plan& whole, std::span<const node_ptr> sides,
+                                               bool inherit) {
   placement widest{1, nullptr};
   const placement* inherited = nullptr;
   for (const node_ptr& side : sides) {
@@ -90,20 +103,23 @@ STAGEFUSE_COLD inline layout ending_in_shuffle(layout shape, const origin& where
   return shape;
 }
 
-STAGEFUSE_COLD inline planned plan_exchange(plan& whole, std::span<const node_ptr> sides, const exchange_request& request) {
+STAGEFUSE_COLD inline planned plan_exchange(plan& whole, std::span<const node_ptr> sides,
+                                            const exchange_request& request) {
   const auto state = std::make_shared<exchange>();
   const placement& target = state->target =
       request.target ? *request.target
-                     : default_target(whole, request.follows_first_side ? sides.first(1) : sides, !request.keyed_by_record);
+                     : default_target(whole, request.follows_first_side ? sides.first(1) : sides,
+                                      !request.keyed_by_record);
   state->buckets_each = request.whole_partitions ? 1 : routing::buckets_for(target.partitions);
   const routing route{static_cast<std::size_t>(target.partitions), state->buckets_each, target.rule.get()};
 
   layout shape;
   shape.partitions = target.partitions;
-  if (!request.keyed_by_record) shape.partitioner = target;
+  if (!request.keyed_by_record && !request.changes_keys) shape.partitioner = target;
   std::size_t in_place = 0;
   for (const node_ptr& each : sides) {
-    exchange::side& side = state->sides.emplace_back(exchange::side{static_cast<const map_side*>(each.get())});
+    exchange::side& side =
+        state->sides.emplace_back(exchange::side{static_cast<const map_side*>(each.get())});
     const layout& input = whole.layout_of(*each);
     if (!request.keyed_by_record && input.partitioner == target) {
       shape.absorb(input);
@@ -113,13 +129,15 @@ STAGEFUSE_COLD inline planned plan_exchange(plan& whole, std::span<const node_pt
     const char* reason = request.keyed_by_record ? "shuffle: records must change partitions"
                          : input.partitioner     ? "shuffle: the input has a different partitioner"
                                                  : "shuffle: the input has no partitioner";
-    auto& shuffle = whole.add_stage<shuffle_stage>(ending_in_shuffle(input, request.where, reason), *side.writer, route);
+    auto& shuffle =
+        whole.add_stage<shuffle_stage>(ending_in_shuffle(input, request.where, reason), *side.writer, route);
     side.shuffle = &shuffle;
     shape.inputs.push_back(&shuffle);
   }
-  shape.operators.push_back(request.where.describe(in_place == 0              ? ""
-                                                   : in_place == sides.size() ? "no shuffle: the input is already partitioned"
-                                                                              : "one side is already partitioned, and stays in place"));
+  shape.operators.push_back(request.where.describe(
+      in_place == 0              ? ""
+      : in_place == sides.size() ? "no shuffle: the input is already partitioned"
+                                 : "one side is already partitioned, and stays in place"));
   return {nested(std::move(shape)), state};
 }
 
@@ -130,11 +148,9 @@ class bucket_walk {
       : plan_(&plan), first_(static_cast<std::size_t>(partition) * plan.buckets_each) {
     current_.assign(plan.sides.size(), {});
     for (const exchange::side& side : plan.sides) {
-      page_store& local = local_.emplace_back();
-      if (side.shuffle != nullptr) continue;
-      local = page_store(1, false);
-      write_partition(*side.writer, work, partition, routing{1, plan.buckets_each, nullptr}, local, 0);
-      local.index(plan.buckets_each);
+      local_.emplace_back(side.shuffle != nullptr ? page_store()
+                                                  : store_partition(*side.writer, work, partition,
+                                                                    {1, plan.buckets_each}, false));
     }
   }
 

@@ -46,7 +46,9 @@ class packed_text {
     out.rewind(longest_short_text - short_size());
   }
 
-  STAGEFUSE_INLINE std::uint64_t hash() const noexcept { return is_short() ? hash_words(words_) : hash_long_text(long_text()); }
+  STAGEFUSE_INLINE std::uint64_t hash() const noexcept {
+    return is_short() ? hash_words(words_) : hash_long_text(long_text());
+  }
 
   STAGEFUSE_INLINE bool operator==(const packed_text& other) const noexcept {
     return words_.low == other.words_.low &&
@@ -63,7 +65,8 @@ class packed_text {
 
   /// Valid while this object is.
   std::string_view view() const noexcept {
-    return is_short() ? std::string_view(static_cast<const char*>(static_cast<const void*>(&words_)) + 1, short_size())
+    return is_short() ? std::string_view(static_cast<const char*>(static_cast<const void*>(&words_)) + 1,
+                                         short_size())
                       : long_text();
   }
 
@@ -75,7 +78,9 @@ class packed_text {
 
   std::size_t short_size() const noexcept { return words_.low & 0xff; }
   bool is_short() const noexcept { return short_size() != long_length; }
-  std::string_view long_text() const noexcept { return {std::bit_cast<const char*>(words_.high), words_.low >> 8}; }
+  std::string_view long_text() const noexcept {
+    return {std::bit_cast<const char*>(words_.high), words_.low >> 8};
+  }
 
   two_words words_;
 };
@@ -112,8 +117,10 @@ struct key_form {
 
   template <class Key>
   STAGEFUSE_INLINE static decltype(auto) probe(const Key& key) {
-    if constexpr (one_of<Key, K, key_view_t<K>>) return key;
-    else return detail::own_as<K>(key);
+    if constexpr (one_of<Key, K, key_view_t<K>>)
+      return key;
+    else
+      return detail::own_as<K>(key);
   }
   STAGEFUSE_INLINE static key_view_t<K> read(byte_reader& in) { return in.read<key_view_t<K>>(); }
 
@@ -138,10 +145,14 @@ struct key_form<std::string> {
   STAGEFUSE_INLINE static packed_text read(byte_reader& in) noexcept { return packed_text::read(in); }
 
   STAGEFUSE_INLINE static std::uint64_t hash(const packed_text& key) noexcept { return key.hash(); }
-  STAGEFUSE_INLINE static bool equal(const packed_text& kept, const packed_text& key) noexcept { return kept == key; }
+  STAGEFUSE_INLINE static bool equal(const packed_text& kept, const packed_text& key) noexcept {
+    return kept == key;
+  }
   STAGEFUSE_INLINE static std::size_t size(const packed_text& key) noexcept { return key.encoded_size(); }
   STAGEFUSE_INLINE static void write(byte_writer& out, const packed_text& key) { key.write(out); }
-  STAGEFUSE_INLINE static packed_text keep(const packed_text& key, arena& memory) { return key.kept_in(memory); }
+  STAGEFUSE_INLINE static packed_text keep(const packed_text& key, arena& memory) {
+    return key.kept_in(memory);
+  }
   STAGEFUSE_INLINE static std::string_view initialiser(const packed_text& key) noexcept { return key.view(); }
 };
 

@@ -45,19 +45,23 @@ class key_table {
     if (entry* found = search(key, hash, slot)) return {found, false};
     entries_.emplace_back(form::keep(key, long_keys_), make);
     *slot = slot_for(hash, size());
-    if (size() >= most_entries_) [[unlikely]] grow();
+    if (size() >= most_entries_) [[unlikely]]
+      grow();
     return {entries_.end() - 1, true};
   }
 
   std::span<entry> entries() const noexcept { return entries_.span(); }
   std::size_t size() const noexcept { return entries_.size(); }
-  std::uint32_t number_of(const entry* known) const noexcept { return static_cast<std::uint32_t>(known - entries_.data()); }
+  std::uint32_t number_of(const entry* known) const noexcept {
+    return static_cast<std::uint32_t>(known - entries_.data());
+  }
   std::size_t bytes() const noexcept { return size() * sizeof(entry) + long_keys_.bytes(); }
 
   /// Keeps its size, which suits the next bucket, unless that would make clearing cost more than filling.
   STAGEFUSE_NOINLINE void clear() {
     if (size() == 0) return;
-    resize_slots(slots_.size() > first_slots && size() < most_entries_ / 16 ? slots_.size() / 4 : slots_.size());
+    resize_slots(slots_.size() > first_slots && size() < most_entries_ / 16 ? slots_.size() / 4
+                                                                            : slots_.size());
     entries_.clear();
     long_keys_.clear();
   }
@@ -74,7 +78,8 @@ class key_table {
       if (*slot == 0) return nullptr;
       if ((*slot ^ low_half) > mask) continue;
       entry* candidate = &entries_[(*slot & mask) - 1];
-      if (form::equal(candidate->key, key)) [[likely]] return candidate;
+      if (form::equal(candidate->key, key)) [[likely]]
+        return candidate;
     }
   }
 
@@ -90,7 +95,8 @@ class key_table {
   }
 
   STAGEFUSE_NOINLINE void grow() {
-    if (slots_.size() > std::size_t{1} << 31) fail<memory_error>({"a hash table cannot hold more than ", size(), " keys"});
+    if (slots_.size() > std::size_t{1} << 31)
+      fail<memory_error>({"a hash table cannot hold more than ", size(), " keys"});
     resize_slots(slots_.size() * (slots_.size() < 262'144 ? 4 : 2));
     for (std::size_t i = 0; i < size(); ++i) {
       const std::uint64_t hash = form::hash(entries_[i].key);

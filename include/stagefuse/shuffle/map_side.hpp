@@ -23,6 +23,7 @@ class map_side : public node {
 struct write_target {
   task* work;
   std::int64_t partition;
+  std::uint64_t sibling_partitions;  // of the input, this one included
   routing route;
   page_writer* pages;
 };
@@ -38,7 +39,8 @@ class fused_map_side final : public map_side {
   planned prepare(plan& whole, std::span<const node_ptr>) const override { return {input_.layout_in(whole)}; }
 
   void write(task& work, std::int64_t partition, const routing& route, page_writer& pages) const override {
-    Writer writer(write_target{&work, partition, route, &pages}, parameters_);
+    const auto siblings = static_cast<std::uint64_t>(input_.partitions_in(*work.whole));
+    Writer writer(write_target{&work, partition, siblings, route, &pages}, parameters_);
     cursor_t<P>(input_, work, partition).drain(writer);
     writer.finish();
   }
@@ -59,7 +61,8 @@ class scatter_writer {
  public:
   using parameters = no_parameters;
 
-  explicit scatter_writer(const write_target& target, parameters = {}) noexcept : route_(target.route), pages_(target.pages) {}
+  explicit scatter_writer(const write_target& target, parameters = {}) noexcept
+      : route_(target.route), pages_(target.pages) {}
 
   template <class Pair>
   STAGEFUSE_INLINE void operator()(Pair&& record) {
@@ -77,6 +80,32 @@ class scatter_writer {
  private:
   routing route_;
   page_writer* pages_;
+};
+
+/// Deals whole records to the buckets in turn. Each task starts at a different one, to even out the
+/// remainders.
+template <class T>
+class dealing_writer {
+ public:
+  using parameters = no_parameters;
+
+  dealing_writer(const write_target& target, parameters) noexcept
+      : pages_(target.pages),
+        buckets_(target.route.buckets()),
+        next_(static_cast<std::size_t>(target.partition) % buckets_) {}
+
+  template <class R>
+  STAGEFUSE_INLINE void operator()(R&& record) {
+    pages_->append(next_, detail::encoded_size<T>(record)).template write_as<T>(std::forward<R>(record));
+    next_ = next_ + 1 == buckets_ ? 0 : next_ + 1;
+  }
+
+  static void finish() noexcept {}
+
+ private:
+  page_writer* pages_;
+  std::size_t buckets_;
+  std::size_t next_;
 };
 
 }  // namespace stagefuse::detail

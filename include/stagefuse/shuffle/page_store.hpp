@@ -15,6 +15,7 @@ namespace stagefuse::detail {
 struct bucket {
   std::span<const page> pages;
   bool is_shuffled = false;  // false if the reading task wrote it, which is then no shuffle traffic
+  bool has_one_key = false;  // known to, so that it needs no sorting or hashing
 
   bool empty() const noexcept { return pages.empty(); }
 
@@ -58,6 +59,13 @@ class page_store {
 
   bucket operator[](std::size_t number) const noexcept {
     return {pages_.span().first(starts_[number + 1]).subspan(starts_[number]), is_shuffled_};
+  }
+
+  std::int64_t records_from(std::size_t writer) const noexcept { return outputs_[writer]->records; }
+
+  /// For records that are copied on as bytes, and still refer to their boxed parts.
+  void give_boxes_to(map_output& heir) {
+    for (auto& output : outputs_) heir.boxes.adopt(std::move(output->boxes));
   }
 
  private:

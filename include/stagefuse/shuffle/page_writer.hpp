@@ -43,7 +43,8 @@ class page_writer {
   /// Space for one record of `size` bytes, followed by `page_slack` bytes that may be overwritten.
   STAGEFUSE_INLINE byte_writer append(std::size_t bucket, std::size_t size) {
     head& free = heads_[bucket];
-    if (static_cast<std::size_t>(free.end - free.at) < size) [[unlikely]] open_page(bucket, size);
+    if (size - 1 >= static_cast<std::size_t>(free.end - free.at)) [[unlikely]]
+      open_page(bucket, size);
     ++output_.records;
     prefetch(free.at + 2 * cache_line_bytes);
     return {std::exchange(free.at, free.at + size), output_.boxes};
@@ -54,6 +55,19 @@ class page_writer {
     byte_writer out = append(bucket, key_form<K>::size(key) + detail::encoded_size<V>(value));
     key_form<K>::write(out, key);
     out.write_as<V>(std::forward<Value>(value));
+  }
+
+  /// Copies a record from another page.
+  STAGEFUSE_INLINE void append_encoded(std::size_t bucket, const std::byte* begin, const std::byte* end) {
+    const auto size = static_cast<std::size_t>(end - begin);
+    byte_writer out = append(bucket, size);
+    // Both pages have slack, and copies of a fixed size need no call.
+    if (size <= page_slack)
+      out.write_bytes(begin, page_slack);
+    else if (size <= 2 * page_slack)
+      out.write_bytes(begin, 2 * page_slack);
+    else
+      out.write_bytes(begin, size);
   }
 
   STAGEFUSE_NOINLINE map_output finish() {
@@ -81,11 +95,14 @@ class page_writer {
   }
 
   STAGEFUSE_NOINLINE void open_page(std::size_t bucket, std::size_t record_size) {
+    if (record_size == 0) fail({"a serializer wrote no bytes for a record; it must write at least one"});
     const std::size_t previous = close_page(bucket);
     const std::size_t average = static_cast<std::size_t>(output_.bytes) / heads_.size();
-    const std::size_t grown = std::min(std::max(previous + previous / 4, average / 4) + smallest_page, largest_page);
+    const std::size_t grown =
+        std::min(std::max(previous + previous / 4, average / 4) + smallest_page, largest_page);
     const std::size_t whole_records = std::max<std::size_t>(grown / record_size, 1) * record_size;
-    const std::span<std::byte> space = output_.memory.allocate(record_size + page_slack, whole_records + page_slack);
+    const std::span<std::byte> space =
+        output_.memory.allocate(record_size + page_slack, whole_records + page_slack);
     output_.pages.emplace_back(page{space.data(), 0, bucket});
     open_pages_[bucket] = output_.pages.size() - 1;
     heads_[bucket] = {space.data(), space.data() + space.size() - page_slack};

@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <source_location>
 
 #include <stagefuse/core/call.hpp>
 #include <stagefuse/core/partitioner.hpp>
+#include <stagefuse/core/require.hpp>
 
 namespace stagefuse {
 
@@ -17,8 +19,8 @@ struct hash_partitioner {
   bool operator==(const hash_partitioner&) const = default;
 };
 
-/// Places each key in partition `function(key)`, which must be below `count`, the same for equal keys, and safe
-/// to call from several threads. It equals only its own copies.
+/// Places each key in partition `function(key)`, which must be below `count`, the same for equal keys, and
+/// safe to call from several threads. It equals only its own copies.
 template <class F>
 class custom_partitioner {
  public:
@@ -41,16 +43,26 @@ namespace detail {
 /// Stands for a partition count that was left out.
 struct default_partitioning {};
 
+template <class N>
+concept count_like = std::integral<N> && !std::same_as<N, bool>;
+
 /// What a wide operator accepts as its `n`.
 template <class N>
-concept partitioning = (std::integral<N> && !std::same_as<N, bool>) || one_of<N, default_partitioning, hash_partitioner> ||
-                       is_instance<N, custom_partitioner>;
+concept partitioning =
+    count_like<N> || one_of<N, default_partitioning, hash_partitioner> || is_instance<N, custom_partitioner>;
+
+/// Tells an `order` from the `n` that may stand in its place. A bool, as Spark takes, is neither.
+template <class Order>
+concept comparator_like =
+    !std::is_arithmetic_v<Order> && !partitioning<Order> && !std::same_as<Order, std::source_location>;
 
 template <class N, class K>
 inline constexpr bool places = true;
 template <class F, class K>
-inline constexpr bool places<custom_partitioner<F>, K> =
-    requires { requires callable<const F, const K&> && std::integral<std::remove_cvref_t<call_result_t<const F, const K&>>>; };
+inline constexpr bool places<custom_partitioner<F>, K> = requires {
+  requires callable<const F, const K&> &&
+               std::integral<std::remove_cvref_t<call_result_t<const F, const K&>>>;
+};
 
 template <class K, class F>
 class custom_rule final : public key_rule<K> {
@@ -63,7 +75,8 @@ class custom_rule final : public key_rule<K> {
   std::int64_t partition_of(const K& key) const override {
     const auto index = static_cast<std::int64_t>(detail::call(partitioner_.function(), key));
     if (index < 0 || index >= partitioner_.count()) {
-      fail({operator_name_, ": the custom_partitioner returned ", index, ", but there are ", partitioner_.count(), " partitions"});
+      fail({operator_name_, ": the custom_partitioner returned ", index, ", but there are ",
+            partitioner_.count(), " partitions"});
     }
     return index;
   }
@@ -75,7 +88,8 @@ class custom_rule final : public key_rule<K> {
 
 /// The placement that the user asked of an operator with keys of type K, if any.
 template <class K, partitioning N>
-std::optional<placement> requested_placement([[maybe_unused]] const char* operator_name, [[maybe_unused]] N n) {
+std::optional<placement> requested_placement([[maybe_unused]] const char* operator_name,
+                                             [[maybe_unused]] N n) {
   if constexpr (std::same_as<N, default_partitioning>) {
     return std::nullopt;
   } else if constexpr (std::integral<N>) {
@@ -91,6 +105,11 @@ std::optional<placement> requested_placement([[maybe_unused]] const char* operat
 }  // namespace detail
 }  // namespace stagefuse
 
-#define STAGEFUSE_REQUIRE_PARTITIONER(name, N, ...)                                                       \
-  STAGEFUSE_REQUIRE(name, "the custom_partitioner cannot place this key; write it as (const Key&) -> integer", \
+#define STAGEFUSE_REQUIRE_PARTITIONER(name, N, ...)                                                      \
+  STAGEFUSE_REQUIRE(name,                                                                                \
+                    "the custom_partitioner cannot place this key; write it as (const Key&) -> integer", \
                     detail::places<N, __VA_ARGS__>)
+
+#define STAGEFUSE_REQUIRE_JOINABLE(name, P, Q, N) \
+  STAGEFUSE_REQUIRE_SAME_KEYS(name, P, Q)         \
+  STAGEFUSE_REQUIRE_PARTITIONER(name, N, detail::key_of<P>)

@@ -12,8 +12,8 @@
 
 namespace stagefuse {
 
-/// A range's elements, in order. Of n items in p partitions, partition i holds [i*n/p, (i+1)*n/p). A container
-/// is copied or moved, and a view is borrowed; to borrow a container, pipe from it directly.
+/// A range's elements, in order. Of n items in p partitions, partition i holds [i*n/p, (i+1)*n/p). A
+/// container is copied or moved, and a view is borrowed; to borrow a container, pipe from it directly.
 template <detail::any_range Range>
 auto parallelize(const context& ctx, Range&& range, std::optional<std::int64_t> partitions = {},
                  std::source_location where = std::source_location::current()) {
@@ -22,9 +22,10 @@ auto parallelize(const context& ctx, Range&& range, std::optional<std::int64_t> 
     return stagefuse::parallelize(ctx, std::vector(std::begin(range), std::end(range)), partitions, where);
   } else {
     // A view that cannot be copied, such as a generator, is borrowed from its variable.
-    using held = std::conditional_t<detail::any_view<plain> && !std::is_copy_constructible_v<plain>, Range, plain>;
-    return detail::make_pipeline<detail::range_source<held>>(ctx.state(), detail::origin{"parallelize", where},
-                                                             std::forward<Range>(range), partitions);
+    using held =
+        std::conditional_t<detail::any_view<plain> && !std::is_copy_constructible_v<plain>, Range, plain>;
+    return detail::make_pipeline<detail::range_source<held>>(
+        ctx.state(), detail::origin{"parallelize", where}, std::forward<Range>(range), partitions);
   }
 }
 
@@ -35,7 +36,8 @@ auto parallelize(Range&& range, std::optional<std::int64_t> partitions = {},
 }
 
 template <class T>
-auto parallelize(const context& ctx, std::initializer_list<T> items, std::optional<std::int64_t> partitions = {},
+auto parallelize(const context& ctx, std::initializer_list<T> items,
+                 std::optional<std::int64_t> partitions = {},
                  std::source_location where = std::source_location::current()) {
   return stagefuse::parallelize(ctx, std::vector<T>(items), partitions, where);
 }

@@ -41,7 +41,8 @@ class counting_source final : public node {
 
   class cursor {
    public:
-    cursor(const counting_source& source, task& work, std::int64_t partition) : report_(&work.report), step_(source.step_) {
+    cursor(const counting_source& source, task& work, std::int64_t partition)
+        : report_(&work.report), step_(source.step_) {
       const std::int64_t partitions = work.whole->layout_of(source).partitions;
       const std::uint64_t first = slice_start(source.size_, partition, partitions);
       value_ = source.begin_ + first * step_;
@@ -88,11 +89,14 @@ class counting_source final : public node {
 
 /// The integers from `begin` up to, but not including, `end`, as `int64_t`. A negative step counts down.
 inline auto range(const context& ctx, std::int64_t begin, std::int64_t end, std::int64_t step = 1,
-                  std::optional<std::int64_t> partitions = {}, std::source_location where = std::source_location::current()) {
-  return detail::make_pipeline<detail::counting_source>(ctx.state(), detail::origin{"range", where}, begin, end, step, partitions);
+                  std::optional<std::int64_t> partitions = {},
+                  std::source_location where = std::source_location::current()) {
+  return detail::make_pipeline<detail::counting_source>(ctx.state(), detail::origin{"range", where}, begin,
+                                                        end, step, partitions);
 }
 
-inline auto range(std::int64_t begin, std::int64_t end, std::int64_t step = 1, std::optional<std::int64_t> partitions = {},
+inline auto range(std::int64_t begin, std::int64_t end, std::int64_t step = 1,
+                  std::optional<std::int64_t> partitions = {},
                   std::source_location where = std::source_location::current()) {
   return range(default_context(), begin, end, step, partitions, where);
 }

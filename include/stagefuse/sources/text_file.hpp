@@ -33,7 +33,8 @@ class text_file_source final : public file_source {
         line_cutter cutter(block);
         std::int64_t count = 0;
         bool wants_more = true;
-        for (std::string_view line; wants_more && cutter.next(line); ++count) wants_more = sink(std::string_view(line));
+        for (std::string_view line; wants_more && cutter.next(line); ++count)
+          wants_more = sink(std::string_view(line));
         task_->report.input_records += count;
         return wants_more ? progress::more : progress::stopped;
       } catch (const parse_error& failure) {
@@ -71,8 +72,9 @@ class text_file_source final : public file_source {
 /// byte-order mark is dropped; all other bytes arrive as they are. Files are listed at each action.
 inline auto textFile(const context& ctx, paths input, std::optional<std::int64_t> min_partitions = {},
                      std::source_location where = std::source_location::current()) {
-  return detail::make_pipeline<detail::text_file_source>(ctx.state(), detail::origin{"textFile", where}, std::move(input),
-                                                         min_partitions, detail::file_cutting::anywhere);
+  return detail::make_pipeline<detail::text_file_source>(ctx.state(), detail::origin{"textFile", where},
+                                                         std::move(input), min_partitions,
+                                                         detail::file_cutting::anywhere);
 }
 
 inline auto textFile(paths input, std::optional<std::int64_t> min_partitions = {},

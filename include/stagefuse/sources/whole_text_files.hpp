@@ -48,7 +48,8 @@ class whole_files_source final : public file_source {
       for (std::size_t got = 1; got != 0;) {
         task_->poll();
         memory_.reserve(memory_.size() + 1);
-        got = input.read_some(memory_.end(), std::min(memory_.capacity() - memory_.size(), most_between_polls));
+        got =
+            input.read_some(memory_.end(), std::min(memory_.capacity() - memory_.size(), most_between_polls));
         memory_.resize(memory_.size() + got);
       }
       ++task_->report.input_records;
@@ -65,12 +66,13 @@ class whole_files_source final : public file_source {
 
 }  // namespace detail
 
-/// One `pair<string_view, string_view>` for each file: its path, and every byte of it. A partition takes whole
-/// files, in order, until it holds ceil(total bytes / min_partitions) or more.
+/// One `pair<string_view, string_view>` for each file: its path, and every byte of it. A partition takes
+/// whole files, in order, until it holds ceil(total bytes / min_partitions) or more.
 inline auto wholeTextFiles(const context& ctx, paths input, std::optional<std::int64_t> min_partitions = {},
                            std::source_location where = std::source_location::current()) {
-  return detail::make_pipeline<detail::whole_files_source>(ctx.state(), detail::origin{"wholeTextFiles", where},
-                                                           std::move(input), min_partitions, detail::file_cutting::whole);
+  return detail::make_pipeline<detail::whole_files_source>(
+      ctx.state(), detail::origin{"wholeTextFiles", where}, std::move(input), min_partitions,
+      detail::file_cutting::whole);
 }
 
 inline auto wholeTextFiles(paths input, std::optional<std::int64_t> min_partitions = {},

@@ -18,7 +18,8 @@ inline std::string_view without_byte_order_mark(std::string_view text) noexcept 
 class line_cutter {
  public:
   line_cutter() = default;
-  STAGEFUSE_INLINE explicit line_cutter(std::string_view text) noexcept : start_(text.data()), ends_(text, {}) {}
+  STAGEFUSE_INLINE explicit line_cutter(std::string_view text) noexcept
+      : start_(text.data()), ends_(text, {}) {}
 
   STAGEFUSE_INLINE bool next(std::string_view& line) noexcept {
     if (start_ == ends_.end()) return false;
@@ -35,7 +36,8 @@ class line_cutter {
  private:
   struct line_ends {
     STAGEFUSE_INLINE std::uint64_t operator()(const char* text, std::size_t size) const noexcept {
-      return matching_bytes(text, size, [](byte_vector bytes) { return bytes.equals('\n') | bytes.equals('\r'); });
+      return matching_bytes(text, size,
+                            [](byte_vector bytes) { return bytes.equals('\n') | bytes.equals('\r'); });
     }
   };
 

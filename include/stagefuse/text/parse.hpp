@@ -16,7 +16,8 @@ concept number = std::floating_point<T> || (std::integral<T> && !std::same_as<T,
 
 template <number T>
 STAGEFUSE_INLINE std::errc read_number(std::string_view text, T& value) noexcept {
-  if (text.starts_with('+') && !text.starts_with("+-")) [[unlikely]] text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) [[unlikely]]
+    text.remove_prefix(1);
   const char* const end = text.data() + text.size();
   const auto [stop, status] = std::from_chars(text.data(), end, value);
   return stop == end ? status : std::errc::invalid_argument;
@@ -24,16 +25,20 @@ STAGEFUSE_INLINE std::errc read_number(std::string_view text, T& value) noexcept
 
 template <number T>
 [[noreturn]] STAGEFUSE_COLD void fail_to_parse(std::string_view text, std::errc status) {
-  const char* const kind = std::floating_point<T> ? "number" : std::is_signed_v<T> ? "integer" : "unsigned integer";
-  throw parse_error(status == std::errc::result_out_of_range
-                        ? message({"parse: ", quote(text, 200), " is out of range for a ", 8 * sizeof(T), "-bit ", kind})
-                        : message({"parse: ", quote(text, 200), " is not a valid ", kind}),
-                    text);
+  const char* const kind = std::floating_point<T> ? "number"
+                           : std::is_signed_v<T>  ? "integer"
+                                                  : "unsigned integer";
+  throw parse_error(
+      status == std::errc::result_out_of_range
+          ? message({"parse: ", quote(text, 200), " is out of range for a ", 8 * sizeof(T), "-bit ", kind})
+          : message({"parse: ", quote(text, 200), " is not a valid ", kind}),
+      text);
 }
 
 }  // namespace detail
 
-/// All of `text` as a decimal number, whatever the locale, or nothing. A leading `+` is allowed; spaces are not.
+/// All of `text` as a decimal number, whatever the locale, or nothing. A leading `+` is allowed; spaces are
+/// not.
 template <detail::number T>
 [[nodiscard]] STAGEFUSE_INLINE std::optional<T> try_parse(std::string_view text) noexcept {
   T value{};

@@ -22,12 +22,14 @@ STAGEFUSE_INLINE std::uint64_t matching_bytes(const char* text, std::size_t size
     const two_words bytes = load_short(text, size);
     return test(byte_vector::from_words(bytes.low, bytes.high)).bits() & ((std::uint64_t{1} << size) - 1);
   }
-  const auto sixteen_at = [&](std::size_t offset) { return test(byte_vector::load(text + offset)).bits() << offset; };
+  const auto sixteen_at = [&](std::size_t offset) {
+    return test(byte_vector::load(text + offset)).bits() << offset;
+  };
   if (size >= window_bytes) return sixteen_at(0) | sixteen_at(16) | sixteen_at(32) | sixteen_at(48);
   // Loads that would pass the end slide back and overlap the others.
   const std::size_t last = size - 16;
-  return sixteen_at(0) | sixteen_at(std::min<std::size_t>(16, last)) | sixteen_at(std::min<std::size_t>(32, last)) |
-         sixteen_at(last);
+  return sixteen_at(0) | sixteen_at(std::min<std::size_t>(16, last)) |
+         sixteen_at(std::min<std::size_t>(32, last)) | sixteen_at(last);
 }
 
 /// Walks the positions that `Marks` picks. It is called for each window in turn, with the text from there on.
@@ -36,7 +38,10 @@ class scanner {
  public:
   scanner() = default;
   STAGEFUSE_INLINE scanner(std::string_view text, Marks marks) noexcept
-      : window_(text.data()), end_(text.data() + text.size()), marks_(marks), bits_(marks_(window_, text.size())) {}
+      : window_(text.data()),
+        end_(text.data() + text.size()),
+        marks_(marks),
+        bits_(marks_(window_, text.size())) {}
 
   /// The next marked position, or `end()`.
   STAGEFUSE_INLINE const char* next() noexcept {

@@ -32,12 +32,15 @@ class separator_cutter {
     const char* stop = candidates_.next();
     if constexpr (!single) {
       const char* const end = candidates_.end();
-      while (stop != end && (stop < start_ || !text_between(stop, end).starts_with(separator_))) stop = candidates_.next();
+      while (stop != end && (stop < start_ || !text_between(stop, end).starts_with(separator_)))
+        stop = candidates_.next();
     }
     piece = text_between(start_, stop);
     done_ = stop == candidates_.end();
-    if constexpr (single) start_ = done_ ? stop : stop + 1;
-    else start_ = done_ ? stop : stop + separator_.size();
+    if constexpr (single)
+      start_ = done_ ? stop : stop + 1;
+    else
+      start_ = done_ ? stop : stop + separator_.size();
     return true;
   }
 
@@ -69,8 +72,10 @@ inline std::string_view checked_separator(std::string_view separator) {
 template <class Separator>
 using cutter_for = separator_cutter<decltype(checked_separator(std::declval<const Separator&>()))>;
 
-[[noreturn]] STAGEFUSE_COLD inline void fail_too_few_fields(std::string_view line, std::size_t wanted, std::size_t found) {
-  throw parse_error(message({"fields: expected ", wanted, " fields but found ", found, " in ", quote(line, 200)}), line);
+[[noreturn]] STAGEFUSE_COLD inline void fail_too_few_fields(std::string_view line, std::size_t wanted,
+                                                            std::size_t found) {
+  throw parse_error(
+      message({"fields: expected ", wanted, " fields but found ", found, " in ", quote(line, 200)}), line);
 }
 
 template <class Cutter, std::size_t... I>
@@ -92,7 +97,8 @@ template <detail::text_like Text, detail::separator_like Separator>
 
 /// The first N pieces of `line`, as an array of views. Throws `parse_error` if there are fewer.
 template <std::size_t N, detail::separator_like Separator>
-[[nodiscard]] STAGEFUSE_INLINE std::array<std::string_view, N> fields(std::string_view line, const Separator& separator) {
+[[nodiscard]] STAGEFUSE_INLINE std::array<std::string_view, N> fields(std::string_view line,
+                                                                      const Separator& separator) {
   return detail::cut_fields(detail::cutter_for<Separator>(line, detail::checked_separator(separator)), line,
                             std::make_index_sequence<N>{});
 }

@@ -17,7 +17,8 @@ concept text_like = std::convertible_to<T, std::string_view>;
 
 /// How a range holds its text: a temporary string is owned, and anything else is borrowed.
 template <class Text>
-using held_text_t = std::conditional_t<std::same_as<std::remove_const_t<Text>, std::string>, std::string, std::string_view>;
+using held_text_t =
+    std::conditional_t<std::same_as<std::remove_const_t<Text>, std::string>, std::string, std::string_view>;
 
 /// The pieces of a text, as views. A `Cutter` is made from the text and a `Cutter::pattern`, and its
 /// `next(piece)` finds one piece or returns false.
@@ -33,7 +34,8 @@ class text_range : public std::ranges::view_base {
     using iterator_category = std::forward_iterator_tag;
 
     iterator() = default;
-    STAGEFUSE_INLINE explicit iterator(Cutter cutter) noexcept : cutter_(cutter), valid_(cutter_.next(piece_)) {}
+    STAGEFUSE_INLINE explicit iterator(Cutter cutter) noexcept
+        : cutter_(cutter), valid_(cutter_.next(piece_)) {}
 
     std::string_view operator*() const noexcept { return piece_; }
     STAGEFUSE_INLINE iterator& operator++() noexcept {

@@ -1,8 +1,8 @@
 #pragma once
 
-// The operators that combine a key's values, on the map side first. They yield one `pair{key, result}` per key,
-// in an order that repeats but is not sorted, and give the result a partitioner. Values meet in input order,
-// so a function need only be associative. `n` is a partition count or a partitioner.
+// The operators that combine a key's values, on the map side first. They yield one `pair{key, result}` per
+// key, in an order that repeats but is not sorted, and give the result a partitioner. Values meet in input
+// order, so a function need only be associative. `n` is a partition count or a partitioner.
 
 #include <source_location>
 #include <utility>
@@ -81,14 +81,16 @@ auto reduceByKey(F reducer, N n = {}, std::source_location where = std::source_l
     STAGEFUSE_REQUIRE_KEYED("reduceByKey", P)
     STAGEFUSE_REQUIRE_PARTITIONER("reduceByKey", N, detail::key_of<P>)
     STAGEFUSE_REQUIRE_REDUCER("reduceByKey", held, detail::value_of<P>, detail::kept_value_t<P>)
-    return detail::combine_by_key<detail::value_of<P>>(std::move(input), {"reduceByKey", where}, n, detail::start_from_value{}, f, f);
+    return detail::combine_by_key<detail::value_of<P>>(std::move(input), {"reduceByKey", where}, n,
+                                                       detail::start_from_value{}, f, f);
   }};
 }
 
-/// Wide. Folds each key's values into a copy of `zero` with `add(so_far, value)`, and joins partial results with
-/// `merge(so_far, partial)`. The zero must be neutral, since it may enter any number of times.
+/// Wide. Folds each key's values into a copy of `zero` with `add(so_far, value)`, and joins partial results
+/// with `merge(so_far, partial)`. The zero must be neutral, since it may enter any number of times.
 template <class Zero, class Add, class Merge, detail::partitioning N = detail::default_partitioning>
-auto aggregateByKey(Zero zero, Add add, Merge merge, N n = {}, std::source_location where = std::source_location::current()) {
+auto aggregateByKey(Zero zero, Add add, Merge merge, N n = {},
+                    std::source_location where = std::source_location::current()) {
   return detail::step{[zero = detail::own(std::move(zero)), add = detail::hold(std::move(add)),
                        merge = detail::hold(std::move(merge)), n, where]<class P>(P input) mutable {
     using C = detail::owned_t<Zero>;
@@ -97,8 +99,9 @@ auto aggregateByKey(Zero zero, Add add, Merge merge, N n = {}, std::source_locat
     STAGEFUSE_REQUIRE_OWNABLE("aggregateByKey", const C&)
     STAGEFUSE_REQUIRE_REDUCER("aggregateByKey", decltype(add), C, detail::kept_value_t<P>)
     STAGEFUSE_REQUIRE_REDUCER("aggregateByKey", decltype(merge), C, C&&)
-    return detail::combine_by_key<C>(std::move(input), {"aggregateByKey", where}, n, detail::start_from_zero<C>{std::move(zero)},
-                                     std::move(add), std::move(merge));
+    return detail::combine_by_key<C>(std::move(input), {"aggregateByKey", where}, n,
+                                     detail::start_from_zero<C>{std::move(zero)}, std::move(add),
+                                     std::move(merge));
   }};
 }
 
@@ -106,10 +109,13 @@ auto aggregateByKey(Zero zero, Add add, Merge merge, N n = {}, std::source_locat
 /// the zero if that is wider.
 template <class Zero, class F, detail::partitioning N = detail::default_partitioning>
 auto foldByKey(Zero zero, F reducer, N n = {}, std::source_location where = std::source_location::current()) {
-  return detail::step{[zero = detail::own(std::move(zero)), f = detail::hold(std::move(reducer)), n, where]<class P>(P input) mutable {
+  return detail::step{[zero = detail::own(std::move(zero)), f = detail::hold(std::move(reducer)), n,
+                       where]<class P>(P input) mutable {
     STAGEFUSE_REQUIRE_KEYED("foldByKey", P)
     STAGEFUSE_REQUIRE_PARTITIONER("foldByKey", N, detail::key_of<P>)
-    STAGEFUSE_REQUIRE_REDUCER("foldByKey", decltype(f), detail::folded_t<Zero, detail::value_of<P>>, detail::kept_value_t<P>) {
+    STAGEFUSE_REQUIRE_REDUCER("foldByKey", decltype(f), detail::folded_t<Zero, detail::value_of<P>>,
+                              detail::kept_value_t<P>)
+    {
       using C = detail::folded_t<Zero, detail::value_of<P>>;
       return detail::combine_by_key<C>(std::move(input), {"foldByKey", where}, n,
                                        detail::start_from_zero<C>{static_cast<C>(std::move(zero))}, f, f);
@@ -117,22 +123,24 @@ auto foldByKey(Zero zero, F reducer, N n = {}, std::source_location where = std:
   }};
 }
 
-/// Wide. Starts a partial result with `create(value)`, extends it with `add(so_far, value)`, and joins two with
-/// `merge(so_far, partial)`.
+/// Wide. Starts a partial result with `create(value)`, extends it with `add(so_far, value)`, and joins two
+/// with `merge(so_far, partial)`.
 template <class Create, class Add, class Merge, detail::partitioning N = detail::default_partitioning>
-auto combineByKey(Create create, Add add, Merge merge, N n = {}, std::source_location where = std::source_location::current()) {
+auto combineByKey(Create create, Add add, Merge merge, N n = {},
+                  std::source_location where = std::source_location::current()) {
   return detail::step{[create = detail::hold(std::move(create)), add = detail::hold(std::move(add)),
                        merge = detail::hold(std::move(merge)), n, where]<class P>(P input) mutable {
     STAGEFUSE_REQUIRE_KEYED("combineByKey", P)
     STAGEFUSE_REQUIRE_PARTITIONER("combineByKey", N, detail::key_of<P>)
-    STAGEFUSE_REQUIRE_CALLABLE("combineByKey", decltype(create), detail::kept_value_t<P>) {
+    STAGEFUSE_REQUIRE_CALLABLE("combineByKey", decltype(create), detail::kept_value_t<P>)
+    {
       using C = detail::owned_t<detail::call_result_t<decltype(create), detail::kept_value_t<P>>>;
       STAGEFUSE_REQUIRE_OWNABLE("combineByKey", C&&)
       STAGEFUSE_REQUIRE_REDUCER("combineByKey", decltype(add), C, detail::kept_value_t<P>)
       STAGEFUSE_REQUIRE_REDUCER("combineByKey", decltype(merge), C, C&&)
       return detail::combine_by_key<C>(std::move(input), {"combineByKey", where}, n,
-                                       detail::start_from_function<decltype(create)>{std::move(create)}, std::move(add),
-                                       std::move(merge));
+                                       detail::start_from_function<decltype(create)>{std::move(create)},
+                                       std::move(add), std::move(merge));
     }
   }};
 }

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <stagefuse/actions/statistics.hpp>
+
+namespace stagefuse {
+
+/// `counts[i]` is the number of records in [edges[i], edges[i + 1]). The last bucket includes its upper edge.
+struct histogram_result {
+  std::vector<double> edges;
+  std::vector<std::int64_t> counts;
+};
+
+namespace detail {
+
+template <class P>
+histogram_result count_between(action& run, const P& input, std::vector<double> edges) {
+  const auto count_partition = [&](cursor_t<P>& records, task&) {
+    std::vector<std::int64_t> counts(edges.size() - 1);
+    records.drain([&](auto record) {
+      const auto value = static_cast<double>(record);
+      if (is_nan(value) || value < edges.front() || value > edges.back()) return;
+      std::size_t at = 0;
+      for (std::size_t size = counts.size(); size > 1; size -= size / 2)
+        at = opaque(edges[at + size / 2] <= value ? at + size / 2 : at);
+      ++counts[at];
+    });
+    return counts;
+  };
+  std::vector<std::int64_t> counts(edges.size() - 1);
+  for (const auto& part : detail::run_partitions(run, input, run.all_partitions(), count_partition)) {
+    for (std::size_t i = 0; i < counts.size(); ++i) counts[i] += (*part)[i];
+  }
+  return {std::move(edges), std::move(counts)};
+}
+
+inline std::vector<double> even_edges(const moments& range, std::int64_t buckets) {
+  constexpr double largest = std::numeric_limits<double>::max();
+  if (range.least > range.greatest) fail_empty("histogram");
+  if (range.least < -largest || range.greatest > largest) {
+    fail({"histogram: cannot cut an infinite range into ", buckets, " buckets; pass the edges instead"});
+  }
+  if (range.least == range.greatest) buckets = 1;
+  // Long doubles, where they are wider, keep the span finite and make round edges exact.
+  const auto least = static_cast<long double>(range.least);
+  std::vector<double> edges;
+  for (std::int64_t i = 0; i < buckets; ++i) {
+    edges.push_back(static_cast<double>(least + (range.greatest - least) * static_cast<long double>(i) /
+                                                    static_cast<long double>(buckets)));
+  }
+  edges.push_back(range.greatest);
+  return edges;
+}
+
+template <class P>
+histogram_result even_histogram(const P& input, std::int64_t buckets) {
+  action run("histogram", input);
+  const auto find_range = [](cursor_t<P>& records, task&) {
+    moments range;
+    records.drain([&](auto record) {
+      if (const auto value = static_cast<double>(record); !is_nan(value)) range.cover(value, value);
+    });
+    return range;
+  };
+  moments range;
+  for (const auto& part : detail::run_partitions(run, input, run.all_partitions(), find_range))
+    range.add(*part);
+  return detail::count_between(run, input, even_edges(range, buckets));
+}
+
+}  // namespace detail
+
+/// Action. Counts numbers between the given edges, which must increase. NaNs and numbers outside are left
+/// out.
+inline auto histogram(std::vector<double> edges) {
+  if (edges.size() < 2) detail::fail({"histogram: needs at least 2 edges, not ", edges.size()});
+  for (std::size_t i = 1; i < edges.size(); ++i) {
+    if (detail::is_nan(edges[i - 1]) || detail::is_nan(edges[i]) || edges[i - 1] >= edges[i]) {
+      detail::fail({"histogram: edges must increase, but ", std::to_string(edges[i]), " follows ",
+                    std::to_string(edges[i - 1])});
+    }
+  }
+  return detail::step{[edges = std::move(edges)]<class P>(const P& input) {
+    STAGEFUSE_REQUIRE_NUMBERS("histogram", P)
+    {
+      detail::action run("histogram", input);
+      return detail::count_between(run, input, edges);
+    }
+  }};
+}
+
+/// Action. Counts numbers in `buckets` even buckets from the least to the greatest, or in one if those are
+/// equal. It takes two jobs, one to find the range and one to count.
+inline auto histogram(std::int64_t buckets) {
+  constexpr std::int64_t most = 10'000'000;
+  if (buckets < 1 || buckets > most)
+    detail::fail({"histogram: the number of buckets must be between 1 and ", most, ", not ", buckets});
+  return detail::step{[buckets]<class P>(const P& input) {
+    STAGEFUSE_REQUIRE_NUMBERS("histogram", P)
+    return detail::even_histogram(input, buckets);
+  }};
+}
+
+}  // namespace stagefuse

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+#include <stagefuse/actions/reduce.hpp>
+
+#define STAGEFUSE_REQUIRE_NUMBERS(name, P)                                                                  \
+  STAGEFUSE_REQUIRE(name, "needs records that are numbers; first map each to one, or use values or reduce", \
+                    std::is_arithmetic_v<detail::record_t<P>>)
+
+namespace stagefuse {
+namespace detail {
+
+/// An integer total in 128 bits, so that whether a sum overflows does not depend on how it is partitioned.
+class wide_total {
+ public:
+  template <std::integral T>
+  STAGEFUSE_INLINE void add(T value) noexcept {
+    add(static_cast<std::uint64_t>(value), std::cmp_less(+value, 0) ? -1 : 0);
+  }
+  void add(const wide_total& other) noexcept { add(other.low_, other.high_); }
+
+  template <class Result>
+  Result narrowed() const {
+    const auto result = static_cast<Result>(low_);
+    if (high_ != (std::cmp_less(result, 0) ? -1 : 0))
+      fail({"sum: the total overflows 64 bits; map the records to double first"});
+    return result;
+  }
+
+ private:
+  STAGEFUSE_INLINE void add(std::uint64_t low, std::int64_t high) noexcept {
+    low_ += low;
+    high_ += high + (low_ < low ? 1 : 0);
+  }
+
+  std::uint64_t low_ = 0;
+  std::int64_t high_ = 0;
+};
+
+struct make_sum {
+  auto operator()() const {
+    return step{[]<class P>(const P& input) {
+      using T = record_t<P>;
+      STAGEFUSE_REQUIRE_NUMBERS("sum", P)
+      if constexpr (std::floating_point<T>) {
+        using total = std::common_type_t<T, double>;
+        return detail::aggregate_all("sum", input, total{0}, std::plus<total>{}, std::plus<total>{});
+      } else {
+        using result =
+            std::conditional_t<std::is_unsigned_v<T> && sizeof(T) == 8, std::uint64_t, std::int64_t>;
+        const auto add = [](wide_total& total, auto amount) { total.add(amount); };
+        return detail::aggregate_all("sum", input, wide_total{}, add, add).template narrowed<result>();
+      }
+    }};
+  }
+};
+
+}  // namespace detail
+
+/// Action. The total, or 0 of nothing. Floats add up as `double`. Integers add up as `int64_t` (or `uint64_t`
+/// if they are that), and a total that does not fit is an error.
+inline constexpr detail::bare<detail::make_sum> sum;
+
+}  // namespace stagefuse

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include <stagefuse/core/step.hpp>
+#include <stagefuse/core/stream.hpp>
+#include <stagefuse/runtime/action.hpp>
+
+namespace stagefuse {
+namespace detail {
+
+/// Runs the result stage on the reader's own thread, a block for each pull and a job for each partition.
+template <class P>
+class local_buffer final : public stream_buffer<record_t<P>> {
+ public:
+  explicit local_buffer(P input) : input_(std::move(input)), action_("toLocalIterator", input_) {}
+  local_buffer(const local_buffer&) = delete;
+  local_buffer& operator=(const local_buffer&) = delete;
+
+  ~local_buffer() override {
+    try {
+      if (job_) end_partition();
+    } catch (...) {  // NOLINT(bugprone-empty-catch): the reader has left, and only the job's report is lost
+    }
+  }
+
+ private:
+  bool refill(buffer<record_t<P>>& block) override {
+    // A reader that carries on after an exception must not take the rest for the whole.
+    if (failure_) std::rethrow_exception(failure_);
+    if (partition_ == action_.shape().partitions) return false;
+    bool more = true;
+    try {
+      if (!job_)
+        tasks_ = action_.begin(job_.emplace(action_.context(), action_.job_name()),
+                               [&] { return partition_range{partition_, partition_ + 1}; });
+      tasks_->resume([&](task& work) {
+        if (!records_) records_.emplace(input_, work, partition_);
+        more = detail::pull_block<P>(*records_, block);
+        work.report.output_records += std::ssize(block);
+      });
+    } catch (...) {
+      failure_ = std::current_exception();
+      records_.reset();
+      if (job_) job_->finish_failed();
+      job_.reset();
+      throw;
+    }
+    if (!more) end_partition();
+    return true;
+  }
+
+  void end_partition() {
+    records_.reset();
+    job_->finish();
+    job_.reset();
+    ++partition_;
+  }
+
+  P input_;
+  action action_;
+  std::int64_t partition_ = 0;
+  std::optional<job> job_;
+  stage_run* tasks_ = nullptr;
+  std::optional<cursor_t<P>> records_;
+  std::exception_ptr failure_;
+};
+
+struct make_to_local_iterator {
+  auto operator()() const {
+    return step{[]<class P>(P input) {
+      STAGEFUSE_REQUIRE_OWNABLE("toLocalIterator", reference_t<P>)
+      return stream_of<P>(std::make_shared<local_buffer<P>>(std::move(input)));
+    }};
+  }
+};
+
+}  // namespace detail
+
+/// Action. The records as a `stream`, in order, computed a block at a time as they are read. Shuffles run in
+/// parallel at the first read; the last stage runs on the reading thread.
+inline constexpr detail::bare<detail::make_to_local_iterator> toLocalIterator;
+
+}  // namespace stagefuse

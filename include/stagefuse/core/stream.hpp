@@ -1,0 +1,143 @@
+#pragma once
+
+// Records for a consumer that pulls. They are pushed into a buffer, one block at a time.
+
+#include <cstddef>
+#include <iterator>
+#include <memory>
+
+#include <stagefuse/core/buffer.hpp>
+#include <stagefuse/core/pipeline.hpp>
+#include <stagefuse/core/require.hpp>
+
+namespace stagefuse {
+namespace detail {
+
+template <class T>
+class stream_buffer {
+ public:
+  stream_buffer() = default;
+  stream_buffer(const stream_buffer&) = delete;
+  stream_buffer& operator=(const stream_buffer&) = delete;
+  virtual ~stream_buffer() = default;
+
+  /// The current record, or null at the end. Only this reads ahead, so nothing is computed before it is
+  /// needed.
+  STAGEFUSE_INLINE T* peek() { return next_ != block_.end() ? next_ : next_block(); }
+
+  /// Steps past the current record, which stays valid until the next `peek`.
+  STAGEFUSE_INLINE T* take() { return peek() != nullptr ? next_++ : nullptr; }
+
+ protected:
+  /// Appends any number of records, and returns whether more may follow.
+  virtual bool refill(buffer<T>& block) = 0;
+
+  void restart() noexcept {
+    block_.clear();
+    next_ = block_.end();
+    more_ = true;
+  }
+
+ private:
+  STAGEFUSE_NOINLINE T* next_block() {
+    while (more_) {
+      restart();
+      try {
+        more_ = refill(block_);
+      } catch (...) {
+        restart();
+        throw;
+      }
+      next_ = block_.begin();
+      if (!block_.empty()) return next_;
+    }
+    return nullptr;
+  }
+
+  buffer<T> block_;
+  T* next_ = nullptr;
+  bool more_ = true;
+};
+
+template <class P>
+bool pull_block(cursor_t<P>& records, buffer<record_t<P>>& block) {
+  return records.next([&](reference_t<P> record) {
+    block.emplace_back(detail::own(static_cast<reference_t<P>>(record)));
+  }) == progress::more;
+}
+
+template <class P>
+class partition_buffer final : public stream_buffer<record_t<P>> {
+ public:
+  partition_buffer(const P& input, task& work, std::int64_t partition) : records_(input, work, partition) {}
+
+ private:
+  bool refill(buffer<record_t<P>>& block) override { return detail::pull_block<P>(records_, block); }
+
+  cursor_t<P> records_;
+};
+
+}  // namespace detail
+
+/// A single-pass range of owned records, which may be moved from. It is a view: copies share one position,
+/// and it works with standard and range-v3 adaptors. A record is valid until the next one is read.
+template <class T>
+class stream : public std::ranges::view_base {
+ public:
+  class iterator {
+   public:
+    using value_type = T;
+    using difference_type = std::ptrdiff_t;
+    using reference = T&;
+    using pointer = T*;
+    using iterator_category = std::input_iterator_tag;
+
+    struct previous {
+      T& operator*() const noexcept { return *record; }
+      T* record;
+    };
+
+    iterator() = default;
+    explicit iterator(detail::stream_buffer<T>* records) noexcept : records_(records) {}
+
+    T& operator*() const { return *records_->peek(); }
+    T* operator->() const { return records_->peek(); }
+    iterator& operator++() {
+      records_->take();
+      return *this;
+    }
+    previous operator++(int) { return {records_->take()}; }
+    bool operator==(const iterator& other) const { return at_end() == other.at_end(); }
+
+   private:
+    bool at_end() const { return records_ == nullptr || records_->peek() == nullptr; }
+
+    detail::stream_buffer<T>* records_ = nullptr;
+  };
+
+  stream() = default;
+  explicit stream(std::shared_ptr<detail::stream_buffer<T>> records) noexcept
+      : records_(std::move(records)) {}
+
+  [[nodiscard]] iterator begin() const noexcept { return iterator(records_.get()); }
+  [[nodiscard]] iterator end() const noexcept { return {}; }
+
+ private:
+  std::shared_ptr<detail::stream_buffer<T>> records_;
+};
+
+namespace detail {
+
+template <class P>
+using stream_of = stream<record_t<P>>;
+
+template <class P>
+stream_of<P> open_stream(const P& input, task& work, std::int64_t partition) {
+  return stream_of<P>(std::make_shared<partition_buffer<P>>(input, work, partition));
+}
+
+}  // namespace detail
+}  // namespace stagefuse
+
+template <class T>
+inline constexpr bool ranges::enable_view<stagefuse::stream<T>> = true;

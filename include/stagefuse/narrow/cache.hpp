@@ -1,0 +1,149 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include <stagefuse/core/dataset.hpp>
+#include <stagefuse/runtime/context.hpp>
+#include <stagefuse/runtime/record_store.hpp>
+
+namespace stagefuse {
+namespace detail {
+
+/// Keeps each partition from the first task that computes it. `Reference` is how the parent's blocks may be
+/// taken: moved if they are made afresh, else copied.
+template <class Reference>
+class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
+ public:
+  using record = std::remove_cvref_t<Reference>;
+
+  explicit cache_node(std::shared_ptr<const block_node<record>> parent)
+      : block_node<record>({std::move(parent)}) {}
+
+  planned prepare(plan& whole, std::span<const node_ptr> parents) const override {
+    const std::lock_guard lock(mutex_);
+    const auto state = std::make_shared<use>();
+    layout shape;
+    if (parents.empty() || (contents_ && contents_->missing == 0)) {
+      shape = {std::ssize(contents_->partitions),
+               contents_->partitioner,
+               {{"cache", "read from memory", {}, 0}},
+               {}};
+    } else {
+      shape = whole.layout_of(*parents[0]);
+      shape.operators.push_back({"cache", "being filled", {}, 0});
+      state->parent = static_cast<const block_node<record>*>(parents[0].get());
+      state->partitioner = shape.partitioner;
+      // Files may have come or gone since an earlier action filled a part.
+      if (!contents_ || std::ssize(contents_->partitions) != shape.partitions) {
+        contents_ = std::make_shared<contents>(whole.context(), shape.partitions);
+      }
+    }
+    state->kept = contents_;
+    return {nested(std::move(shape)), state};
+  }
+
+  std::unique_ptr<block_cursor<record>> open(task& work, std::int64_t partition) const override {
+    const use& state = work.whole->state_of<use>(*this);
+    slot& kept = state.kept->partitions[static_cast<std::size_t>(partition)];
+    // Whoever holds the lock is running, and needs no other task in order to finish.
+    const std::lock_guard lock(kept.filling);
+    if (!kept.records) {
+      kept.records.emplace(compute(*state.parent, work, partition, state.kept->context.state->memory));
+      count_filled(state);
+    }
+    return std::make_unique<cursor>(*kept.records);
+  }
+
+ private:
+  struct slot {
+    std::mutex filling;
+    std::optional<record_store<record>> records;
+  };
+
+  struct contents {
+    contents(context_ptr owner, std::int64_t size)
+        : context(std::move(owner)), partitions(static_cast<std::size_t>(size)), missing(size) {}
+
+    context_lease context;
+    std::vector<slot> partitions;
+    std::int64_t missing;
+    std::optional<placement> partitioner;  // set once none is missing
+  };
+
+  /// The cache's part in one action.
+  struct use {
+    std::shared_ptr<contents> kept;
+    const block_node<record>* parent = nullptr;
+    std::optional<placement> partitioner;
+  };
+
+  class cursor final : public block_cursor<record> {
+   public:
+    explicit cursor(const record_store<record>& records) noexcept : records_(&records) {}
+
+    progress next(block_sink<record> sink) override {
+      if (unread_.empty()) {
+        if (block_ == records_->blocks()) return progress::finished;
+        unread_ = records_->block(block_++);
+      }
+      const std::span<record> some = unread_.first(std::min<std::size_t>(unread_.size(), records_per_block));
+      unread_ = unread_.subspan(some.size());
+      return sink(some) ? progress::more : progress::stopped;
+    }
+
+   private:
+    const record_store<record>* records_;
+    std::size_t block_ = 0;
+    std::span<record> unread_;
+  };
+
+  static record_store<record> compute(const block_node<record>& parent, task& work, std::int64_t partition,
+                                      memory_pool& memory) {
+    record_store<record> records(memory);
+    const auto blocks = parent.open(work, partition);
+    const auto keep = [&](std::span<record> block) {
+      work.poll();
+      for (record& each : block) records.push_back(static_cast<Reference>(each));
+      return true;
+    };
+    while (blocks->next(keep) == progress::more) {
+    }
+    return records;
+  }
+
+  /// A full cache lets go of its lineage, so that loops stay flat in memory.
+  void count_filled(const use& state) const {
+    const std::lock_guard lock(mutex_);
+    if (--state.kept->missing != 0) return;
+    state.kept->partitioner = state.partitioner;
+    contents_ = state.kept;
+    this->take_parents();
+  }
+
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<contents> contents_;
+};
+
+struct make_cache {
+  auto operator()() const {
+    return step{[]<class P>(P input) {
+      using T = record_t<P>;
+      STAGEFUSE_REQUIRE_COPYABLE("cache", T)
+      STAGEFUSE_REQUIRE_OWNABLE("cache", reference_t<P>)
+      return dataset<T>(
+          make_block_node<cache_node<std::conditional_t<is_bare_erased<P>, reference_t<P>, T&&>>>(
+              detail::erase(std::move(input))));
+    }};
+  }
+};
+
+}  // namespace detail
+
+/// Narrow. A `dataset` that keeps each partition when an action first computes it, with the order and the
+/// partitioner. The last handle to it frees it.
+inline constexpr detail::bare<detail::make_cache> cache;
+
+}  // namespace stagefuse

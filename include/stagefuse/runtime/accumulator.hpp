@@ -1,0 +1,69 @@
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include <stagefuse/core/task.hpp>
+#include <stagefuse/runtime/context.hpp>
+
+namespace stagefuse {
+
+/// A total that tasks add to, starting from `T{}`. Capture it by value: copies share the total. Each task
+/// adds up its own share, and the shares join the total after the stage, in partition order, so floats repeat
+/// bit for bit. A task that fails adds nothing, and a pipeline that is computed twice adds twice.
+template <class T>
+  requires std::default_initializable<T> && requires(T& total, const T& amount) { total += amount; }
+class accumulator {
+ public:
+  explicit accumulator(const context& ctx = default_context())
+      : state_(std::make_shared<state>(ctx.state())) {}
+
+  void add(const T& amount) const { add_to(state_, amount); }
+
+  /// The total of the stages that have ended.
+  [[nodiscard]] T value() const {
+    const std::lock_guard lock(state_->mutex);
+    return state_->total;
+  }
+
+ private:
+  struct state {
+    explicit state(detail::context_ptr owner) noexcept : context(std::move(owner)) {}
+
+    detail::context_ptr context;
+    std::mutex mutex;
+    T total{};
+  };
+
+  struct share final : detail::tally {
+    explicit share(std::shared_ptr<state> owner) noexcept : tally(owner.get()), target(std::move(owner)) {}
+
+    // If this job ran inside a task of another, the share passes to that task.
+    void commit() override { add_to(target, amount); }
+
+    std::shared_ptr<state> target;
+    T amount{};
+  };
+
+  static void add_to(const std::shared_ptr<state>& target, const T& amount) {
+    if (detail::task* work = target->context->current_task()) {
+      share_in(*work, target) += amount;
+    } else {
+      const std::lock_guard lock(target->mutex);
+      target->total += amount;
+    }
+  }
+
+  static T& share_in(detail::task& work, const std::shared_ptr<state>& target) {
+    for (const auto& each : work.tallies) {
+      if (each->accumulator == target.get()) return static_cast<share&>(*each).amount;
+    }
+    return static_cast<share&>(*work.tallies.emplace_back(std::make_unique<share>(target))).amount;
+  }
+
+  std::shared_ptr<state> state_;
+};
+
+}  // namespace stagefuse

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <stagefuse/core/buffer.hpp>
+#include <stagefuse/shuffle/digits.hpp>
+
+namespace stagefuse::detail {
+
+/// Cuts the key space at sorted, distinct bounds. Bucket 2i holds the keys between bounds i - 1 and i, and
+/// bucket 2i + 1 those equal to bound i. A dominant key is sure to be a bound, so its bucket needs no
+/// sorting.
+template <class K, class Order>
+class key_ranges {
+ public:
+  key_ranges() = default;
+
+  explicit key_ranges(buffer<K> bounds) : bounds_(std::move(bounds)) {
+    if constexpr (sorts_by_digits<K, Order>) index_digits();
+  }
+
+  std::size_t buckets() const noexcept { return 2 * bounds_.size() + 1; }
+
+  template <class Key>
+  STAGEFUSE_INLINE std::size_t bucket_of(const Key& key, Order& order) const {
+    std::size_t first = 0;
+    std::size_t last = bounds_.size();
+    if constexpr (sorts_by_digits<K, Order>) {
+      for (std::size_t depth = 0; depth < depths_; ++depth) {
+        const std::size_t row = depth * (bounds_.size() + 1);
+        const std::uint64_t digit = detail::sort_digit<Order>(key, depth);
+        first = lower_bound(digits_.data() + row, first, last, digit);
+        const bool tied = (first < last) & (digits_[row + first] == digit);
+        if (depth + 1 == detail::digit_count(key) || !tied) return 2 * first + (tied ? 1 : 0);
+        last = tie_ends_[row + first];
+      }
+    }
+    return compare_among(key, order, first, last);
+  }
+
+ private:
+  static constexpr std::size_t most_depths = 8;
+
+  // Without branches, which random keys would mispredict at every step.
+  STAGEFUSE_INLINE static std::size_t lower_bound(const std::uint64_t* digits, std::size_t first,
+                                                  std::size_t last, std::uint64_t digit) noexcept {
+    if (digits[first] == digits[last - 1]) return digits[first] < digit ? last : first;
+    for (std::size_t size = last - first; size > 1; size -= size / 2) {
+      first = opaque(digits[first + size / 2 - 1] < digit ? first + size / 2 : first);
+    }
+    return first + (digits[first] < digit ? 1 : 0);
+  }
+
+  template <class Key>
+  std::size_t compare_among(const Key& key, Order& order, std::size_t first, std::size_t last) const {
+    const K* const end = bounds_.data() + last;
+    const K* const above = std::partition_point(end - (last - first), end,
+                                                [&](const K& bound) -> bool { return order(bound, key); });
+    return 2 * static_cast<std::size_t>(above - bounds_.data()) +
+           (above != end && !order(key, *above) ? 1 : 0);
+  }
+
+  /// One row for each depth: the bounds' digits there, and where each run that is tied so far ends.
+  void index_digits() {
+    const std::size_t width = bounds_.size() + 1;
+    for (const K& bound : bounds_)
+      depths_ = std::max(depths_, std::min(detail::digit_count(bound), most_depths));
+    digits_.assign(depths_ * width, 0);
+    tie_ends_.assign(depths_ * width, 0);
+    for (std::size_t depth = 0; depth < depths_; ++depth) {
+      for (std::size_t i = bounds_.size(); i-- > 0;) {
+        const std::size_t at = depth * width + i;
+        if (depth < detail::digit_count(bounds_[i]))
+          digits_[at] = detail::sort_digit<Order>(bounds_[i], depth);
+        const std::size_t end_so_far = depth == 0 ? bounds_.size() : tie_ends_[at - width];
+        tie_ends_[at] = i + 1 < end_so_far && digits_[at] == digits_[at + 1] ? tie_ends_[at + 1] : i + 1;
+      }
+    }
+  }
+
+  buffer<K> bounds_;
+  std::size_t depths_ = 0;
+  buffer<std::uint64_t> digits_;
+  buffer<std::size_t> tie_ends_;
+};
+
+}  // namespace stagefuse::detail
