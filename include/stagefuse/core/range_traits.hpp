@@ -67,8 +67,16 @@ STAGEFUSE_INLINE decltype(auto) element_at(Iterator& position) {
   using reference = decltype(*position);
   using value = std::iter_value_t<Iterator>;
   if constexpr (!std::is_reference_v<reference> && !std::same_as<reference, value>) {
-    const auto proxy = *position;  // named, or range-v3's proxies offer two conversions and GCC warns
-    return static_cast<value>(proxy);
+    if constexpr (pair_shaped<value>) {
+      // By members, since range-v3's zipped pairs offer two conversions and GCC warns of the choice.
+      auto proxy = *position;
+      return value(std::forward<decltype(proxy.first)>(proxy.first),
+                   std::forward<decltype(proxy.second)>(proxy.second));
+    } else {
+      return static_cast<value>(*position);
+    }
+  } else if constexpr (!std::is_reference_v<reference>) {
+    return *position;
   } else if constexpr (expiring_container<R>) {
     return std::move(*position);
   } else {
