@@ -4,10 +4,9 @@
 // and on their order, and the hashes are added up, so rows may come in any order but not be paired wrongly.
 // peers/protocol.py and peers/spark/Answers.scala compute the same numbers.
 
-#include <boost/crc.hpp>
-
 #include <cmath>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <iterator>
 #include <limits>
@@ -24,10 +23,14 @@ inline std::uint64_t mix(std::uint64_t word) {
 
 std::uint64_t as_word(std::integral auto number) { return static_cast<std::uint64_t>(number); }
 
+/// Mixes in eight bytes at a time, last first, which NumPy can do for a whole column at once.
 inline std::uint64_t as_word(std::string_view text) {
-  boost::crc_32_type crc;
-  crc.process_bytes(text.data(), text.size());
-  return crc.checksum();
+  std::uint64_t hash = 0;
+  for (std::size_t index = text.size(); index-- > 0;) {
+    hash += std::uint64_t{static_cast<unsigned char>(text[index])} << (8 * (index % 8));
+    if (index % 8 == 0) hash = mix(hash);
+  }
+  return hash;
 }
 
 std::uint64_t hash_row(const auto&... fields) {

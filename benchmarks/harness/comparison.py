@@ -43,7 +43,7 @@ def _lead(measurements, rivals, target):
         return "-"
     fastest = min(ran, key=lambda m: m.seconds)
     lead = fastest.seconds / measurements["stagefuse"].seconds
-    shown = f"{lead:.1f}x" if fastest.finished else f">{lead:.1f}x"
+    shown = f"{lead:.2f}x" if fastest.finished else f">{lead:.2f}x"
     if target is None:
         return shown
     outcome = verdict(lead >= target) if fastest.finished or lead >= target else "unknown"

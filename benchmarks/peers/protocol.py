@@ -2,7 +2,6 @@
 
 import sys
 import time
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 _ROWS_IN_CACHE = 8192
+_LOW_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
 
 
 def read_pairs(folder, side):
@@ -27,21 +27,34 @@ def _mix(x):
     return x ^ (x >> 29)
 
 
+def _hash_strings(strings):
+    strings = strings.cast(pa.large_binary()).combine_chunks()
+    offsets = np.frombuffer(strings.buffers()[1], np.int64)[strings.offset :][: len(strings) + 1]
+    lengths = np.diff(offsets)
+    padded = strings.buffers()[2][offsets[0] : offsets[-1]].to_pybytes() + bytes(lengths.max() + 8)
+    eight_bytes_from = np.ndarray(len(padded) - 7, "<u8", padded, strides=1)
+    starts = offsets[:-1] - offsets[0]
+    hashes = np.zeros(len(strings), np.uint64)
+    # Past the end of a string this mixes zero into zero, which changes nothing.
+    for skip in reversed(range(0, lengths.max(), 8)):
+        hashes = _mix(hashes + (eight_bytes_from[starts + skip] & _LOW_BYTES[(lengths - skip).clip(0, 8)]))
+    return hashes
+
+
 def _as_words(column):
     if isinstance(column, np.ndarray):
         return column
     if pa.types.is_integer(column.type):
         return column.cast(pa.int64()).to_numpy().view(np.uint64)
-    encoded = column.cast(pa.large_binary()).combine_chunks().dictionary_encode()
-    return np.fromiter(map(zlib.crc32, encoded.dictionary.to_pylist()), np.uint64)[encoded.indices.to_numpy()]
+    return _hash_strings(column)
 
 
 def _hash_rows(*columns):
     hashes = np.ones(len(columns[0]), np.uint64)
-    for words in map(_as_words, columns):
-        for start in range(0, len(hashes), _ROWS_IN_CACHE):
-            rows = slice(start, start + _ROWS_IN_CACHE)
-            hashes[rows] = _mix(_mix(hashes[rows] + words[rows]))
+    for start in range(0, len(hashes), _ROWS_IN_CACHE):
+        rows = slice(start, start + _ROWS_IN_CACHE)
+        for column in columns:
+            hashes[rows] = _mix(_mix(hashes[rows] + _as_words(column[rows])))
     return hashes
 
 
@@ -50,7 +63,6 @@ def _unordered(*columns):
 
 
 def _sorted(keys, values):
-    keys = _as_words(keys)
     return [*_unordered(keys, values), _hash_rows(keys, np.arange(len(keys), dtype=np.uint64)).sum()]
 
 

@@ -1,5 +1,4 @@
 import java.lang.Long.toUnsignedString
-import java.util.zip.CRC32
 
 import org.apache.spark.rdd.RDD
 
@@ -13,9 +12,11 @@ object Answers {
   private def asWord(field: Any): Long = field match {
     case number: Number => number.longValue
     case text: String =>
-      val crc = new CRC32
-      crc.update(text.getBytes("UTF-8"))
-      crc.getValue
+      val bytes = text.getBytes("UTF-8")
+      bytes.indices.foldRight(0L) { (index, hash) =>
+        val sum = hash + ((bytes(index) & 0xffL) << (8 * (index % 8)))
+        if (index % 8 == 0) mix(sum) else sum
+      }
   }
 
   def hashRow(fields: Any*): Long = fields.foldLeft(1L)((hash, field) => mix(mix(hash + asWord(field))))
