@@ -11,6 +11,7 @@
 #include <stagefuse/actions/collect.hpp>
 #include <stagefuse/actions/count.hpp>
 #include <stagefuse/actions/count_approx_distinct.hpp>
+#include <stagefuse/actions/explain.hpp>
 #include <stagefuse/actions/foreach.hpp>
 #include <stagefuse/actions/histogram.hpp>
 #include <stagefuse/actions/inspect.hpp>

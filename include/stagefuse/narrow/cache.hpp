@@ -12,6 +12,19 @@
 namespace stagefuse {
 namespace detail {
 
+/// How many of the plan's stages must run before `shape` can be computed.
+STAGEFUSE_COLD inline std::int64_t stages_before(const plan& whole, const layout& shape) {
+  std::int64_t count = 0;
+  std::vector<stage*> needed = shape.inputs;
+  for (std::size_t i = whole.stages().size(); !needed.empty() && i-- > 0;) {
+    stage* const each = whole.stages()[i].get();
+    if (std::erase(needed, each) == 0) continue;
+    ++count;
+    for (stage* input : each->input.inputs) needed.push_back(input);
+  }
+  return count;
+}
+
 /// Keeps each partition from the first task that computes it. `Reference` is how the parent's blocks may be
 /// taken: moved if they are made afresh, else copied.
 template <class Reference>
@@ -27,20 +40,19 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
     const auto state = std::make_shared<use>();
     layout shape;
     if (parents.empty() || (contents_ && contents_->missing == 0)) {
-      shape = {std::ssize(contents_->partitions),
-               contents_->partitioner,
-               {{"cache", "read from memory", {}, 0}},
-               {}};
+      shape = {std::ssize(contents_->partitions), contents_->partitioner, {}, {}};
     } else {
       shape = whole.layout_of(*parents[0]);
-      shape.operators.push_back({"cache", "being filled", {}, 0});
       state->parent = static_cast<const block_node<record>*>(parents[0].get());
       state->partitioner = shape.partitioner;
       // Files may have come or gone since an earlier action filled a part.
       if (!contents_ || std::ssize(contents_->partitions) != shape.partitions) {
         contents_ = std::make_shared<contents>(whole.context(), shape.partitions);
       }
+      contents_->report.saved_stages = stages_before(whole, shape);
     }
+    const cache_report& report = contents_->report;
+    shape.operators.push_back({"cache", report.full ? "read from memory" : "being filled", {}, 0, report});
     state->kept = contents_;
     return {nested(std::move(shape)), state};
   }
@@ -52,7 +64,9 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
     const std::lock_guard lock(kept.filling);
     if (!kept.records) {
       kept.records.emplace(compute(*state.parent, work, partition, state.kept->context.state->memory));
-      count_filled(state);
+      count_filled(state, std::ssize(*kept.records));
+    } else {
+      work.report.cache_read_records += std::ssize(*kept.records);
     }
     return std::make_unique<cursor>(*kept.records);
   }
@@ -65,11 +79,15 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
 
   struct contents {
     contents(context_ptr owner, std::int64_t size)
-        : context(std::move(owner)), partitions(static_cast<std::size_t>(size)), missing(size) {}
+        : context(std::move(owner)), partitions(static_cast<std::size_t>(size)), missing(size) {
+      report.id = context.state->caches_made++;
+      report.full = size == 0;
+    }
 
     context_lease context;
     std::vector<slot> partitions;
     std::int64_t missing;
+    cache_report report;
     std::optional<placement> partitioner;  // set once none is missing
   };
 
@@ -115,9 +133,11 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
   }
 
   /// A full cache lets go of its lineage, so that loops stay flat in memory.
-  void count_filled(const use& state) const {
+  void count_filled(const use& state, std::int64_t records) const {
     const std::lock_guard lock(mutex_);
+    state.kept->report.records += records;
     if (--state.kept->missing != 0) return;
+    state.kept->report.full = true;
     state.kept->partitioner = state.partitioner;
     contents_ = state.kept;
     this->take_parents();

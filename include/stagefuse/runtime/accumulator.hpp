@@ -3,10 +3,13 @@
 #include <concepts>
 #include <memory>
 #include <mutex>
+#include <string>
 #include <utility>
 
 #include <stagefuse/core/task.hpp>
 #include <stagefuse/runtime/context.hpp>
+#include <stagefuse/runtime/stage_run.hpp>
+#include <stagefuse/text/format.hpp>
 
 namespace stagefuse {
 
@@ -20,6 +23,13 @@ class accumulator {
   explicit accumulator(const context& ctx = default_context())
       : state_(std::make_shared<state>(ctx.state())) {}
 
+  /// With a name, its total appears in the report of each stage that adds to it.
+  accumulator(const context& ctx, std::string name)
+    requires detail::printable<T>
+      : accumulator(ctx) {
+    state_->name = std::move(name);
+  }
+
   void add(const T& amount) const { add_to(state_, amount); }
 
   /// The total of the stages that have ended.
@@ -29,16 +39,26 @@ class accumulator {
   }
 
  private:
-  struct state {
+  struct state final : detail::accumulator_total {
     explicit state(detail::context_ptr owner) noexcept : context(std::move(owner)) {}
 
+    std::string as_text() const override {
+      std::string text;
+      if constexpr (detail::printable<T>) {
+        const std::lock_guard lock(mutex);
+        detail::append_text(text, total);
+      }
+      return text;
+    }
+
     detail::context_ptr context;
-    std::mutex mutex;
+    mutable std::mutex mutex;
     T total{};
   };
 
   struct share final : detail::tally {
-    explicit share(std::shared_ptr<state> owner) noexcept : tally(owner.get()), target(std::move(owner)) {}
+    explicit share(std::shared_ptr<state> owner) noexcept
+        : tally(owner->identity()), target(std::move(owner)) {}
 
     // If this job ran inside a task of another, the share passes to that task.
     void commit() override { add_to(target, amount); }
@@ -58,7 +78,7 @@ class accumulator {
 
   static T& share_in(detail::task& work, const std::shared_ptr<state>& target) {
     for (const auto& each : work.tallies) {
-      if (each->accumulator == target.get()) return static_cast<share&>(*each).amount;
+      if (each->accumulator == target->identity()) return static_cast<share&>(*each).amount;
     }
     return static_cast<share&>(*work.tallies.emplace_back(std::make_unique<share>(target))).amount;
   }

@@ -41,41 +41,35 @@ class action {
     job current(context(), job_name());
     try {
       if (stage_run* tasks = begin(current, choose)) tasks->run(body);
+      current.finish();
     } catch (...) {
       current.finish_failed();
       throw;
     }
-    current.finish();
   }
 
   /// Runs the stages that the result depends on, and returns the result stage's tasks, if it has any.
   STAGEFUSE_COLD stage_run* begin(job& current, function_ref<partition_range()> choose) {
     if (stop_.raised()) throw cancelled();
+    current.expect_stages(1 + (parents_have_run_ ? 0 : plan_->stages().size()));
     if (!std::exchange(parents_have_run_, true)) run_parents(current);
     const partition_range partitions = choose();
     if (partitions.size() == 0) return nullptr;
     return &current.begin_stage(*plan_, stop_, shape_, stage_kind::result, partitions);
   }
 
+  /// The last `named` that the job passes, or else the name of its result stage.
   STAGEFUSE_COLD std::string job_name() const {
-    std::string name = name_;
-    const auto take_names = [&](const layout& shape) {
-      for (const operator_report& each : shape.operators) {
-        if (each.name == "named") name = each.detail;
-      }
-    };
-    if (plan_) {
-      for (const auto& each : plan_->stages()) take_names(each->input);
+    const std::string* given = given_name(shape_.operators);
+    for (std::size_t i = plan_->stages().size(); given == nullptr && i-- > 0;) {
+      given = given_name(plan_->stages()[i]->input.operators);
     }
-    take_names(shape_);
-    return name;
+    return given != nullptr ? *given : stage_name(shape_.operators);
   }
 
  private:
   STAGEFUSE_COLD action(const char* name, const node_ptr& root, function_ref<layout(const plan&)> layout_in)
-      : context_(context_of(*root)),
-        name_(name),
-        stop_(context().cancellations, context().settings.stop_token) {
+      : context_(context_of(*root)), stop_(context().cancellations, context().settings.stop_token) {
     try {
       shape_ = layout_in(plan_.emplace(root, context_.state, context().settings));
       shape_.add_operator(name);
@@ -102,7 +96,6 @@ class action {
   }
 
   context_lease context_;  // first, so that it ends after the plan has given its memory back
-  const char* name_;
   stop_signal stop_;
   std::optional<plan> plan_;
   layout shape_;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <vector>
 
@@ -10,6 +12,12 @@
 #include <stagefuse/core/lineage.hpp>
 #include <stagefuse/core/options.hpp>
 #include <stagefuse/core/task.hpp>
+#include <stagefuse/report/html.hpp>
+#include <stagefuse/report/json.hpp>
+#include <stagefuse/report/live_report.hpp>
+#include <stagefuse/report/progress_bar.hpp>
+#include <stagefuse/report/report_file.hpp>
+#include <stagefuse/report/trace.hpp>
 #include <stagefuse/runtime/executor.hpp>
 #include <stagefuse/runtime/history.hpp>
 #include <stagefuse/runtime/memory_pool.hpp>
@@ -35,10 +43,15 @@ inline task*& task_on_this_thread() noexcept {
   return running;
 }
 
+inline std::int64_t next_context_id() noexcept {
+  static std::atomic<std::int64_t> made = 0;
+  return made++;
+}
+
 /// What a context and all of its pipelines share.
 class context_state {
  public:
-  explicit context_state(options given)
+  STAGEFUSE_COLD explicit context_state(options given)
       : settings(with_defaults(std::move(given))), tasks(settings.threads) {}
 
   /// Seconds since the context was made.
@@ -47,12 +60,17 @@ class context_state {
   }
 
   const options settings;
+  const std::int64_t id = next_context_id();
+  const std::int64_t usable_threads = std::min(settings.threads, available_cores());
+  const progress_style bar_style = choose_progress_style(settings.progress_bar);
+  live_report* const report_file = live_report::from_environment();
   executor tasks;
   memory_pool memory;
   job_history history;
   std::atomic<std::uint64_t> cancellations = 0;
   std::atomic<std::int64_t> jobs_started = 0;
   std::atomic<std::int64_t> stages_started = 0;
+  std::atomic<std::int64_t> caches_made = 0;
 
   // Each shared library may have its own copy of the thread_local; through this, all use the same one.
   task*& (*const current_task)() noexcept = task_on_this_thread;
@@ -101,6 +119,22 @@ class context {
 inline context& default_context() {
   static context shared;
   return shared;
+}
+
+/// Writes the context's recent jobs as one web page that needs no network. Like the two below, it replaces
+/// the file in one step, or throws `io_error`.
+inline void write_html_report(const context& ctx, const std::filesystem::path& path) {
+  detail::write_report_file(path, detail::html_report(detail::json_report(ctx.jobs())));
+}
+
+/// Writes the context's recent jobs as JSON, in the format that docs/reports.md describes.
+inline void write_json_report(const context& ctx, const std::filesystem::path& path) {
+  detail::write_report_file(path, detail::json_report(ctx.jobs()));
+}
+
+/// Writes the context's recent jobs in Chrome's trace format, which Perfetto opens.
+inline void write_trace(const context& ctx, const std::filesystem::path& path) {
+  detail::write_report_file(path, detail::trace_report(ctx.jobs()));
 }
 
 }  // namespace stagefuse

@@ -13,13 +13,12 @@ namespace stagefuse::detail {
 /// The reports of recent jobs. The newest is always kept, however large.
 class job_history {
  public:
-  static constexpr std::size_t most_jobs = 1000;
   static constexpr std::size_t most_tasks = 200'000;
 
   void add(job_report job) {
     const std::lock_guard lock(mutex_);
     tasks_ += task_count(jobs_.emplace_back(std::move(job)));
-    while (jobs_.size() > most_jobs || (jobs_.size() > 1 && tasks_ > most_tasks)) {
+    while (jobs_.size() > most_jobs_kept || (jobs_.size() > 1 && tasks_ > most_tasks)) {
       tasks_ -= task_count(jobs_.front());
       jobs_.pop_front();
     }

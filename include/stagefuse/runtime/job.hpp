@@ -6,22 +6,22 @@
 #include <utility>
 
 #include <stagefuse/core/plan.hpp>
+#include <stagefuse/report/names.hpp>
 #include <stagefuse/runtime/context.hpp>
+#include <stagefuse/runtime/job_monitor.hpp>
 #include <stagefuse/runtime/stage_run.hpp>
 
 namespace stagefuse::detail {
 
-/// The text of the last `named`, or else the operators.
-STAGEFUSE_COLD inline std::string stage_name(const layout& shape) {
-  constexpr std::size_t longest = 200;
-  std::string name;
-  for (const operator_report& each : shape.operators) {
-    if (name.size() < longest) (name += name.empty() ? "" : " | ") += each.name;
-  }
-  for (const operator_report& each : shape.operators) {
-    if (each.name == "named") name = each.detail;
-  }
-  return name;
+/// A stage's report, before it has tasks.
+STAGEFUSE_COLD inline void describe_stage(stage_report& report, std::int64_t id, stage_kind kind,
+                                          const layout& shape) {
+  report.id = id;
+  report.name = stage_name(shape.operators);
+  report.kind = kind;
+  report.partitions = shape.partitions;
+  report.operators = shape.operators;
+  for (const stage* input : shape.inputs) report.parents.push_back(input->id);
 }
 
 STAGEFUSE_COLD inline std::string current_exception_message() {
@@ -37,10 +37,17 @@ STAGEFUSE_COLD inline std::string current_exception_message() {
 /// Keeps the report of one job as its stages run, and files it in the context's history at the end.
 class job {
  public:
-  job(context_state& context, std::string name) : context_(&context) {
+  STAGEFUSE_COLD job(context_state& context, std::string name)
+      : context_(&context), monitor_(context, report_) {
     report_.id = context.jobs_started++;
     report_.name = std::move(name);
     report_.start = context.now();
+    report_.context = context.id;
+    report_.threads = context.usable_threads;
+  }
+
+  void expect_stages(std::size_t count) noexcept {
+    report_.planned_stages = static_cast<std::int64_t>(count);
   }
 
   /// Ends the stage before, if any, and makes the tasks of the next.
@@ -48,13 +55,13 @@ class job {
                                         stage_kind kind, partition_range partitions) {
     end_stage();
     stage_report& report = report_.stages.emplace_back();
-    report.id = context_->stages_started++;
-    report.name = stage_name(shape);
-    report.kind = kind;
-    report.operators = shape.operators;
-    for (const stage* input : shape.inputs) report.parents.push_back(input->id);
+    describe_stage(report, context_->stages_started++, kind, shape);
+    report.tasks = std::vector<task_report>(partitions.size());
+    for (std::size_t i = 0; i < partitions.size(); ++i) {
+      report.tasks[i].partition = partitions.first + static_cast<std::int64_t>(i);
+    }
     report.start = context_->now();
-    return running_.emplace(*context_, whole, stop, partitions);
+    return running_.emplace(*context_, whole, stop, partitions, monitor_);
   }
 
   std::int64_t stage_id() const noexcept { return report_.stages.back().id; }
@@ -69,6 +76,9 @@ class job {
   STAGEFUSE_COLD void finish() {
     end_stage();
     report_.seconds = context_->now() - report_.start;
+    report_.state = report_.failure ? run_state::failed : run_state::succeeded;
+    if (!report_.failure) expect_stages(report_.stages.size());
+    monitor_.finish();
     context_->history.add(std::move(report_));
   }
 
@@ -88,6 +98,7 @@ class job {
 
   context_state* context_;
   job_report report_;
+  job_monitor monitor_;
   std::optional<stage_run> running_;
 };
 

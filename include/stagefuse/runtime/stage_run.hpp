@@ -10,6 +10,7 @@
 #include <stagefuse/core/plan.hpp>
 #include <stagefuse/core/task.hpp>
 #include <stagefuse/runtime/context.hpp>
+#include <stagefuse/runtime/job_monitor.hpp>
 
 namespace stagefuse::detail {
 
@@ -21,11 +22,31 @@ struct partition_range {
   std::size_t size() const noexcept { return static_cast<std::size_t>(last - first); }
 };
 
+/// An accumulator, as reports see it.
+class accumulator_total {
+ public:
+  accumulator_total() = default;
+  accumulator_total(const accumulator_total&) = delete;
+  accumulator_total& operator=(const accumulator_total&) = delete;
+  virtual ~accumulator_total() = default;
+
+  virtual std::string as_text() const = 0;
+
+  /// What its tallies know it by.
+  const void* identity() const noexcept { return this; }
+  static const accumulator_total& of(const tally& share) noexcept {
+    return *static_cast<const accumulator_total*>(share.accumulator);
+  }
+
+  std::string name;
+};
+
 /// The tasks of one stage while it runs.
 class stage_run {
  public:
-  stage_run(context_state& context, const plan& whole, stop_signal& stop, partition_range partitions)
-      : context_(&context), stop_(&stop), tasks_(partitions.size()) {
+  stage_run(context_state& context, const plan& whole, stop_signal& stop, partition_range partitions,
+            job_monitor& monitor)
+      : context_(&context), stop_(&stop), monitor_(&monitor), tasks_(partitions.size()) {
     for (std::size_t i = 0; i < tasks_.size(); ++i) {
       tasks_[i].whole = &whole;
       tasks_[i].memory = &context.memory;
@@ -40,9 +61,18 @@ class stage_run {
   /// Runs `body` for every task in parallel. The first exception stops the others, and is rethrown.
   STAGEFUSE_NOINLINE void run(function_ref<void(task&)> body) {
     const bool again = std::exchange(has_run_, true);
+    monitor_->begin_pass(again ? 1 : 0, tasks_.size());
     context_->tasks.run(tasks_.size(), [&](std::size_t index, int thread) {
-      task_report& report = tasks_[index].report;
-      attempt(tasks_[index], again ? report.second_pass.emplace() : report, thread, body);
+      task& work = tasks_[index];
+      attempt(work, again ? work.report.second_pass.emplace() : work.report, thread, [&](task&) {
+        monitor_->update(work);
+        body(work);
+      });
+      try {
+        monitor_->update(work);
+      } catch (...) {
+        note_failure(work);
+      }
     });
     if (exception_) std::rethrow_exception(exception_);
   }
@@ -56,11 +86,14 @@ class stage_run {
 
   /// Commits the accumulators of the tasks that succeeded, and fills in the report.
   STAGEFUSE_COLD void finish(stage_report& report) {
-    report.tasks.reserve(tasks_.size());
-    for (const task& each : tasks_) report += report.tasks.emplace_back(each.report);
+    for (const task& each : tasks_) report.tasks[each.index] = each.report;
+    add_up_tasks(report);
     for (const task& each : tasks_) {
       if (each.report.state != run_state::succeeded) continue;
       for (const auto& added : each.tallies) added->commit();
+    }
+    for (const task& each : tasks_) {
+      for (const auto& added : each.tallies) list_once(accumulator_total::of(*added), report);
     }
   }
 
@@ -78,20 +111,34 @@ class stage_run {
       body(work);
       work.report.state = run_state::succeeded;
     } catch (...) {
-      const std::lock_guard lock(mutex_);
-      work.report.state = exception_ ? run_state::stopped : run_state::failed;
-      if (!exception_) {
-        exception_ = std::current_exception();
-        failed_partition_ = work.partition();
-        stop_->raise();
-      }
+      note_failure(work);
     }
     context_->current_task() = outer;
     span.seconds += context_->now() - start;
   }
 
+  /// Call while handling the exception.
+  STAGEFUSE_COLD void note_failure(task& work) noexcept {
+    const std::lock_guard lock(mutex_);
+    if (work.report.state == run_state::failed) return;
+    work.report.state = exception_ ? run_state::stopped : run_state::failed;
+    if (exception_) return;
+    exception_ = std::current_exception();
+    failed_partition_ = work.partition();
+    stop_->raise();
+  }
+
+  static void list_once(const accumulator_total& total, stage_report& report) {
+    if (total.name.empty()) return;
+    for (const accumulator_report& listed : report.accumulators) {
+      if (listed.name == total.name) return;
+    }
+    report.accumulators.push_back({total.name, total.as_text()});
+  }
+
   context_state* context_;
   stop_signal* stop_;
+  job_monitor* monitor_;
   std::vector<task> tasks_;
   bool has_run_ = false;
   std::mutex mutex_;
