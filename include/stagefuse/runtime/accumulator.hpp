@@ -42,16 +42,20 @@ class accumulator {
   struct state final : detail::accumulator_total {
     explicit state(detail::context_ptr owner) noexcept : context(std::move(owner)) {}
 
-    std::string as_text() const override {
-      std::string text;
+    void list_in([[maybe_unused]] stage_report& report) const override {
       if constexpr (detail::printable<T>) {
+        if (name.empty()) return;
+        for (const accumulator_report& listed : report.accumulators) {
+          if (listed.name == name) return;
+        }
         const std::lock_guard lock(mutex);
-        detail::append_text(text, total);
+        report.accumulators.push_back({name, {}});
+        detail::append_text(report.accumulators.back().total, total);
       }
-      return text;
     }
 
     detail::context_ptr context;
+    std::string name;
     mutable std::mutex mutex;
     T total{};
   };

@@ -30,15 +30,14 @@ class accumulator_total {
   accumulator_total& operator=(const accumulator_total&) = delete;
   virtual ~accumulator_total() = default;
 
-  virtual std::string as_text() const = 0;
+  /// Adds its total to the report, if it has a name and is not yet there.
+  virtual void list_in(stage_report& report) const = 0;
 
   /// What its tallies know it by.
   const void* identity() const noexcept { return this; }
   static const accumulator_total& of(const tally& share) noexcept {
     return *static_cast<const accumulator_total*>(share.accumulator);
   }
-
-  std::string name;
 };
 
 /// The tasks of one stage while it runs.
@@ -93,7 +92,7 @@ class stage_run {
       for (const auto& added : each.tallies) added->commit();
     }
     for (const task& each : tasks_) {
-      for (const auto& added : each.tallies) list_once(accumulator_total::of(*added), report);
+      for (const auto& added : each.tallies) accumulator_total::of(*added).list_in(report);
     }
   }
 
@@ -126,14 +125,6 @@ class stage_run {
     exception_ = std::current_exception();
     failed_partition_ = work.partition();
     stop_->raise();
-  }
-
-  static void list_once(const accumulator_total& total, stage_report& report) {
-    if (total.name.empty()) return;
-    for (const accumulator_report& listed : report.accumulators) {
-      if (listed.name == total.name) return;
-    }
-    report.accumulators.push_back({total.name, total.as_text()});
   }
 
   context_state* context_;
