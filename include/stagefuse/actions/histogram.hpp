@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
-#include <string>
 #include <utility>
 #include <vector>
 
@@ -28,7 +27,7 @@ histogram_result count_between(action& run, const P& input, std::vector<double> 
       if (is_nan(value) || value < edges.front() || value > edges.back()) return;
       std::size_t at = 0;
       for (std::size_t size = counts.size(); size > 1; size -= size / 2)
-        at = opaque(edges[at + size / 2] <= value ? at + size / 2 : at);
+        at = branchless(edges[at + size / 2] <= value, at + size / 2, at);
       ++counts[at];
     });
     return counts;
@@ -42,7 +41,7 @@ histogram_result count_between(action& run, const P& input, std::vector<double> 
 
 inline std::vector<double> even_edges(const moments& range, std::int64_t buckets) {
   constexpr double largest = std::numeric_limits<double>::max();
-  if (range.least > range.greatest) fail_empty("histogram");
+  if (is_nan(range.least)) fail_empty("histogram");
   if (range.least < -largest || range.greatest > largest) {
     fail({"histogram: cannot cut an infinite range into ", buckets, " buckets; pass the edges instead"});
   }
@@ -82,8 +81,7 @@ inline auto histogram(std::vector<double> edges) {
   if (edges.size() < 2) detail::fail({"histogram: needs at least 2 edges, not ", edges.size()});
   for (std::size_t i = 1; i < edges.size(); ++i) {
     if (detail::is_nan(edges[i - 1]) || detail::is_nan(edges[i]) || edges[i - 1] >= edges[i]) {
-      detail::fail({"histogram: edges must increase, but ", std::to_string(edges[i]), " follows ",
-                    std::to_string(edges[i - 1])});
+      detail::fail({"histogram: edges must increase, but ", edges[i], " follows ", edges[i - 1]});
     }
   }
   return detail::step{[edges = std::move(edges)]<class P>(const P& input) {

@@ -28,7 +28,7 @@ std::vector<value_of<P>> look_up(P input, const key_of<P>& key) {
   using K = key_of<P>;
   const auto matches = std::move(input).then(lookup_operator<reference_t<P>, K>{&key});
   action run("lookup", matches);
-  if (!run.shape().partitioner) return detail::collect_partitions(run, matches, run.all_partitions());
+  if (!run.shape().partitioner) return detail::collect_all(run, matches);
   // Asked late, because a sort's ranges are known only once its stage has run.
   const auto home = [&] {
     const placement& placed = *run.shape().partitioner;

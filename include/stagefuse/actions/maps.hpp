@@ -70,9 +70,10 @@ auto count_keys(P input, exchange_request request) {
   using K = key_of<P>;
   const char* const name = request.where.name;
   return detail::collect_as_map(
-      name, make_wide<combining_merger<K, std::int64_t, std::plus<>>, P>(
-                std::move(request),
-                {make_map_side<combining_writer<K, std::int64_t, occurrence_counter>>(std::move(input))}));
+      name,
+      make_wide<combining_merger<K, std::int64_t, std::plus<>>, P>(
+          std::move(request), {make_map_side<combining_writer<K, no_value, std::int64_t, occurrence_counter>>(
+                                  std::move(input))}));
 }
 
 template <class P, class F>
@@ -89,8 +90,9 @@ auto reduce_locally(const P& input, F reducer) {
       const auto value = [&]() -> decltype(auto) {
         return detail::own(static_cast<value_reference_t<P>>(record.second));
       };
-      const auto [found, is_new] = table.find_or_add(key, form::hash(key), value);
-      if (!is_new) detail::reduce_into(found->value, own_copy, value());
+      table.update_or_add(
+          key, form::hash(key), [&](auto& found) { detail::reduce_into(found.value, own_copy, value()); },
+          value);
     });
     return table;
   };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <charconv>
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
@@ -19,22 +21,25 @@ class message_part {
   message_part(std::string_view text) noexcept : text_(text) {}
   message_part(const std::string& text) noexcept : text_(text) {}
   message_part(const char* text) noexcept : text_(text) {}
-  message_part(std::integral auto number) noexcept
-      : number_(static_cast<std::int64_t>(number)), is_number_(true) {}
+  template <class Number>
+    requires std::is_arithmetic_v<Number>
+  STAGEFUSE_COLD message_part(Number number) noexcept
+      : size_(static_cast<std::size_t>(
+            std::to_chars(digits_.data(), digits_.data() + digits_.size(), +number).ptr - digits_.data())) {}
 
-  void append_to(std::string& message) const {
-    message += is_number_ ? std::to_string(number_) : std::string(text_);
+  std::string_view text() const noexcept {
+    return size_ != 0 ? std::string_view(digits_.data(), size_) : text_;
   }
 
  private:
   std::string_view text_;
-  std::int64_t number_ = 0;
-  bool is_number_ = false;
+  std::array<char, 32> digits_;
+  std::size_t size_ = 0;
 };
 
 STAGEFUSE_COLD inline std::string message(std::initializer_list<message_part> parts) {
   std::string text;
-  for (const message_part& part : parts) part.append_to(text);
+  for (const message_part& part : parts) text += part.text();
   return text;
 }
 

@@ -58,6 +58,17 @@ struct last_link {
   }
 };
 
+/// A base for sinks with cache misses of their own, which keep the processor from reading far enough ahead in
+/// the source. A source in memory then prefetches; for other sinks that would be an instruction wasted.
+struct scattering_sink {};
+
+template <class Sink>
+inline constexpr bool stalls_reading = std::is_base_of_v<scattering_sink, Sink>;
+template <class Operator, class Next>
+inline constexpr bool stalls_reading<link<Operator, Next>> = stalls_reading<Next>;
+template <class Reference, class Sink>
+inline constexpr bool stalls_reading<last_link<Reference, Sink>> = stalls_reading<Sink>;
+
 struct make_link {
   template <class Operator, class Next>
   STAGEFUSE_INLINE link<Operator, Next> operator()(Operator& step, Next next) const {

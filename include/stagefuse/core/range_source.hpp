@@ -22,7 +22,7 @@ template <class Range>
 class range_source final : public node {
   using range_type = std::remove_reference_t<Range>;
   using iterator = iterator_t<range_type>;
-  static constexpr bool measurable = multi_pass_range<range_type&> && !endless_range<range_type>;
+  static constexpr bool measurable = multi_pass_range<range_type&> && !is_endless<range_type>();
 
   struct slices {
     std::uint64_t size = 0;
@@ -77,6 +77,8 @@ class range_source final : public node {
       iterator position = position_;
       if constexpr (indexed_range<range_type&>) {
         for (const iterator last = advanced(position, count); position != last; ++position) {
+          if constexpr (std::contiguous_iterator<iterator> && stalls_reading<Sink>)
+            prefetch_ahead(std::to_address(position));
           if (!sink(detail::element_at<range_type&>(position))) return progress::stopped;
         }
       } else {

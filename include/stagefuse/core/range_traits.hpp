@@ -4,6 +4,7 @@
 // range here is whatever either accepts.
 
 #include <iterator>
+#include <ranges>
 #include <type_traits>
 
 #include <range/v3/range/concepts.hpp>
@@ -42,9 +43,21 @@ using iterator_t = decltype(detail::begin_of(std::declval<R&>()));
 template <class R>
 using sentinel_t = decltype(detail::end_of(std::declval<R&>()));
 
+/// Standard adaptors that keep an endless range endless, though their own sentinels hide it.
 template <class R>
-concept endless_range = std::same_as<sentinel_t<R>, std::unreachable_sentinel_t> ||
-                        ::ranges::is_infinite<std::remove_cvref_t<R>>::value;
+concept pass_through_view =
+    is_instance<R, std::ranges::transform_view> || is_instance<R, std::ranges::filter_view> ||
+    is_instance<R, std::ranges::drop_view> || is_instance<R, std::ranges::drop_while_view> ||
+    is_instance<R, std::ranges::join_view> || is_instance<R, std::ranges::owning_view>;
+
+template <class R>
+consteval bool is_endless() {
+  if constexpr (pass_through_view<R>)
+    return is_endless<std::remove_cvref_t<decltype(std::declval<R>().base())>>();
+  else
+    return std::same_as<sentinel_t<R>, std::unreachable_sentinel_t> ||
+           ::ranges::is_infinite<std::remove_cv_t<R>>::value;
+}
 
 /// How an expression of type T travels as a record: movable if it is ours to take, else read-only.
 template <class T>

@@ -4,6 +4,7 @@
 // one to move from, or it updates a V& and returns nothing.
 
 #include <stagefuse/core/call.hpp>
+#include <stagefuse/core/error.hpp>
 
 namespace stagefuse::detail {
 
@@ -58,6 +59,16 @@ struct folded<Zero, V> {
 template <class Zero, class V>
 using folded_t = typename folded<Zero, V>::type;
 
+template <std::integral V, std::integral Wider>
+STAGEFUSE_INLINE V narrow_result(Wider result) {
+  const auto narrowed = static_cast<V>(result);
+  if (static_cast<Wider>(narrowed) != result) {
+    fail({"a reducer returned ", result, ", which does not fit its ", 8 * sizeof(V),
+          "-bit value; use a wider zero or value, such as std::int64_t{0}"});
+  }
+  return narrowed;
+}
+
 template <class V, class F, class Arg>
 STAGEFUSE_INLINE void reduce_into(V& value, F& reducer, Arg&& argument) {
   using state = reducer_state_t<F, V, Arg&&>;
@@ -69,6 +80,10 @@ STAGEFUSE_INLINE void reduce_into(V& value, F& reducer, Arg&& argument) {
   } else if constexpr (std::same_as<std::remove_cvref_t<result>, V> && std::is_reference_v<result>) {
     result updated = detail::call(reducer, std::forward<Arg>(argument), static_cast<state>(value));
     if (std::addressof(updated) != std::addressof(value)) value = static_cast<result>(updated);
+  } else if constexpr (std::integral<V> && !std::same_as<V, bool> && std::integral<result> &&
+                       sizeof(result) > sizeof(V)) {
+    value = detail::narrow_result<V>(
+        detail::call(reducer, std::forward<Arg>(argument), static_cast<state>(value)));
   } else if constexpr (std::is_convertible_v<result, V>) {
     value = static_cast<V>(detail::call(reducer, std::forward<Arg>(argument), static_cast<state>(value)));
   } else {

@@ -6,11 +6,13 @@
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define STAGEFUSE_INLINE __forceinline
+#define STAGEFUSE_INLINE_LAMBDA [[msvc::forceinline]]
 #define STAGEFUSE_NOINLINE __declspec(noinline)
 #define STAGEFUSE_COLD __declspec(noinline)
 #else
 // Fusion must not depend on the optimiser's size limits, which differ between -O2 and -O3.
 #define STAGEFUSE_INLINE __attribute__((always_inline)) inline
+#define STAGEFUSE_INLINE_LAMBDA __attribute__((always_inline))
 #define STAGEFUSE_NOINLINE __attribute__((noinline))
 #define STAGEFUSE_COLD __attribute__((cold, noinline))
 #endif
@@ -57,13 +59,21 @@ STAGEFUSE_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
 #endif
 }
 
-/// Hides a value's origin from the optimiser, which would otherwise turn a select back into a branch.
+/// Fetches what a sequential reader will want soon. The address may lie outside any object.
+STAGEFUSE_INLINE void prefetch_ahead(const void* position, std::uintptr_t bytes = 2048) noexcept {
+  prefetch(std::bit_cast<const void*>(std::bit_cast<std::uintptr_t>(position) + bytes));
+}
+
+/// `condition ? if_true : if_false` with no branch, for conditions that a processor cannot predict.
 template <class T>
-STAGEFUSE_INLINE T opaque(T value) noexcept {
+  requires(sizeof(T) == sizeof(std::uint64_t))
+STAGEFUSE_INLINE T branchless(bool condition, T if_true, T if_false) noexcept {
+  std::uint64_t mask = 0 - std::uint64_t{condition};
 #ifdef __GNUC__
-  __asm__("" : "+r"(value));
+  __asm__("" : "+r"(mask));  // or the optimiser would see through the arithmetic, and branch after all
 #endif
-  return value;
+  const auto otherwise = std::bit_cast<std::uint64_t>(if_false);
+  return std::bit_cast<T>(otherwise ^ ((std::bit_cast<std::uint64_t>(if_true) ^ otherwise) & mask));
 }
 
 }  // namespace stagefuse::detail

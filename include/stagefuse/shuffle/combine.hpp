@@ -3,7 +3,9 @@
 // Combining by key, on both sides of the shuffle. A key's values meet in input order: a map task writes its
 // partial results in the order that it made them, and a bucket's pages are in the order of the map tasks.
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 #include <stagefuse/core/reducer.hpp>
@@ -15,8 +17,8 @@ namespace stagefuse::detail {
 
 /// Combines in one table per map task, for as long as that pays. `Combiner` has `create(value)`, which gives
 /// a C, and `add(C&, value)`. Every decision depends on the data alone, so results repeat bit for bit.
-template <class K, class C, class Combiner>
-class combining_writer {
+template <class K, class V, class C, class Combiner>
+class combining_writer : scattering_sink {
   using form = key_form<K>;
 
  public:
@@ -26,46 +28,139 @@ class combining_writer {
       : combiner_(combiner),
         output_(target),
         table_(*target.work->memory),
-        most_keys_(static_cast<std::size_t>(target.work->whole->settings().tuning.combine_keys)) {}
+        most_keys_(static_cast<std::size_t>(target.work->whole->settings().tuning.combine_keys)),
+        queued_text_(*target.work->memory) {}
 
   template <class Pair>
   STAGEFUSE_INLINE void operator()(Pair&& record) {
     const auto& key = form::probe(record.first);
     const std::uint64_t hash = form::hash(key);
-    const auto create = [&]() -> C { return combiner_.create(std::get<1>(std::forward<Pair>(record))); };
-    if (++records_ <= 0) return output_.write(key, hash, create());
-    const auto [found, is_new] = table_.find_or_add(key, hash, create);
-    if (!is_new) [[likely]] {
-      combiner_.add(found->value, std::get<1>(std::forward<Pair>(record)));
-    } else if (table_.size() >= most_keys_ || table_.size() == most_keys_ / 8 || table_.bytes() >= most_bytes)
-        [[unlikely]] {
-      review();
+    auto&& value = std::get<1>(std::forward<Pair>(record));
+    using passed = decltype(value);
+    if (mode_ == mode::small) {
+      table_.search(
+          key, hash,
+          [&](entry& found)
+              STAGEFUSE_INLINE_LAMBDA { combiner_.add(found.value, static_cast<passed>(value)); },
+          [&](std::uint32_t&) STAGEFUSE_INLINE_LAMBDA {
+            take_rarely<by_value_if_cheap<decltype(key)>, by_value_if_cheap<passed>>(
+                key, hash, static_cast<passed>(value));
+          });
+    } else if (mode_ == mode::bypassed) {
+      bypass(key, hash, static_cast<passed>(value));
+    } else if constexpr (can_queue) {
+      table_.prefetch_slot(hash);
+      queue_.emplace_back(queued{form::keep(key, queued_text_), hash, value});
+      if (queue_.size() == queue_length) take_queued();
+    } else {
+      take(key, hash, static_cast<passed>(value));
     }
   }
 
-  STAGEFUSE_NOINLINE void finish() {
-    for (auto& each : table_.entries()) output_.write(each.key, form::hash(each.key), std::move(each.value));
+  void finish() {
+    if constexpr (can_queue) take_queued();
+    flush();
   }
 
  private:
+  using entry = typename key_table<K, C>::entry;
+
+  enum class mode : std::uint8_t {
+    small,    // the table is in the cache, and nearly every key is found
+    large,    // it is not, so records are looked up in batches
+    bypassed  // it did not pay, so for a while records go straight to pages
+  };
+
+  struct queued {
+    typename form::stored key;
+    std::uint64_t hash;
+    [[no_unique_address]] V value;
+  };
+
+  static constexpr bool can_queue = std::is_trivially_copy_constructible_v<queued> && sizeof(queued) <= 128;
+  static constexpr std::size_t queue_length = 128;
+  static constexpr std::size_t entry_bytes = sizeof(entry) + 16;  // with its slots
+  static constexpr std::size_t cached_bytes = std::size_t{192} << 10;
   static constexpr std::size_t most_bytes = std::size_t{8} << 20;
+
+  template <class Probe, class Value>
+  STAGEFUSE_INLINE void bypass(const Probe& key, std::uint64_t hash, Value&& value) {
+    output_.write(key, hash, combiner_.create(std::forward<Value>(value)));
+    if (--to_bypass_ == 0) mode_ = mode::large;
+  }
+
+  template <class Probe, class Value>
+  STAGEFUSE_INLINE void take(const Probe& key, std::uint64_t hash, Value&& value) {
+    table_.update_or_add(
+        key, hash,
+        [&](entry& found) STAGEFUSE_INLINE_LAMBDA {
+          combiner_.add(found.value, std::forward<Value>(value));
+          ++repeats_;
+        },
+        [&]() -> C { return combiner_.create(std::forward<Value>(value)); },
+        [&](entry&) {
+          if (queue_.empty()) review();
+        });
+  }
+
+  template <class Probe, class Value>
+  STAGEFUSE_NOINLINE void take_rarely(Probe key, std::uint64_t hash, Value value) {
+    take(key, hash, std::forward<Value>(value));
+  }
+
+  /// Sorts the queue into hits and misses without branching, so that cache misses overlap and neither loop
+  /// mispredicts. All of a key's records fall on one side, and so keep their order.
+  STAGEFUSE_NOINLINE void take_queued() {
+    std::array<std::pair<entry*, queued*>, queue_length> hits;
+    std::array<queued*, queue_length> misses;
+    std::size_t hit_count = 0;
+    std::size_t miss_count = 0;
+    const bool any_entry = table_.size() != 0;
+    for (queued& each : queue_) {
+      const auto [candidate, is_hit] =
+          any_entry ? table_.glance(each.key, each.hash) : std::pair<entry*, bool>();
+      hits[hit_count] = {candidate, &each};
+      misses[miss_count] = &each;
+      hit_count += std::size_t{is_hit};
+      miss_count += std::size_t{!is_hit};
+    }
+    for (const auto& [found, each] : std::span(hits).first(hit_count))
+      combiner_.add(found->value, std::move(each->value));
+    repeats_ += hit_count;
+    for (queued* each : std::span(misses).first(miss_count))
+      take(each->key, each->hash, std::move(each->value));
+    queue_.clear();
+    queued_text_.clear();
+    review();
+  }
 
   /// Empties a table that is full, or that sees too few repeats. In that case the next records bypass it.
   STAGEFUSE_NOINLINE void review() {
-    const auto keys = static_cast<std::int64_t>(table_.size());
-    const bool full = table_.size() >= most_keys_ || table_.bytes() >= most_bytes;
-    const bool pays = full ? records_ >= 2 * keys : (records_ - keys) * 32 >= records_;
-    if (!full && pays) return;
-    finish();
+    const std::size_t keys = table_.size();
+    const std::size_t bytes = keys * entry_bytes + table_.key_bytes();
+    if (mode_ == mode::small && bytes < cached_bytes && keys < most_keys_ / 16) return;
+    const bool full = keys >= most_keys_ || bytes >= most_bytes;
+    const bool pays = full ? repeats_ >= keys : keys < most_keys_ / 8 || repeats_ * 32 >= keys;
+    mode_ = pays ? mode::large : mode::bypassed;
+    to_bypass_ = 32 * most_keys_;
+    if (full || !pays) flush();
+  }
+
+  STAGEFUSE_NOINLINE void flush() {
+    for (entry& each : table_.entries()) output_.write(each.key, form::hash(each.key), std::move(each.value));
     table_.clear();
-    records_ = pays ? 0 : -32 * static_cast<std::int64_t>(most_keys_);
+    repeats_ = 0;
   }
 
   Combiner combiner_;
   scatter_writer<K, C> output_;
   key_table<K, C> table_;
   std::size_t most_keys_;
-  std::int64_t records_ = 0;  // taken by the table; if negative, how many are yet to bypass it
+  mode mode_ = mode::small;
+  std::size_t repeats_ = 0;  // not counted while the table is small
+  std::size_t to_bypass_ = 0;
+  buffer<queued> queue_;
+  arena queued_text_;
 };
 
 template <class K, class C, class Merge>
@@ -83,8 +178,11 @@ class combining_merger {
     bucket_reader(sides[0], *task_).read_all([&](byte_reader& in) {
       const auto key = form::read(in);
       C value = in.read<C>();
-      const auto [found, is_new] = table_.find_or_add(key, form::hash(key), [&] { return std::move(value); });
-      if (!is_new) detail::reduce_into(found->value, merge_, std::move(value));
+      table_.update_or_add(
+          key, form::hash(key),
+          [&](auto& found)
+              STAGEFUSE_INLINE_LAMBDA { detail::reduce_into(found.value, merge_, std::move(value)); },
+          [&] { return std::move(value); });
     });
     unsent_ = table_.entries();
   }

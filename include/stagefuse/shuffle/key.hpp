@@ -55,6 +55,11 @@ class packed_text {
            (words_.high == other.words_.high || (!is_short() && long_text() == other.long_text()));
   }
 
+  /// With no branch, and so false for long text in two places.
+  STAGEFUSE_INLINE bool same_words(const packed_text& other) const noexcept {
+    return ((words_.low ^ other.words_.low) | (words_.high ^ other.words_.high)) == 0;
+  }
+
   /// A copy that no longer depends on the original text.
   STAGEFUSE_INLINE packed_text kept_in(arena& memory) const {
     if (is_short()) return *this;
@@ -126,6 +131,7 @@ struct key_form {
 
   STAGEFUSE_INLINE static std::uint64_t hash(const auto& key) { return detail::hash_of(key); }
   STAGEFUSE_INLINE static bool equal(const K& kept, const auto& key) { return detail::equal_keys(kept, key); }
+  STAGEFUSE_INLINE static bool plainly_equal(const K& kept, const K& key) { return equal(kept, key); }
   STAGEFUSE_INLINE static std::size_t size(const auto& key) { return detail::encoded_size<K>(key); }
   STAGEFUSE_INLINE static void write(byte_writer& out, const auto& key) { out.write_as<K>(key); }
   STAGEFUSE_INLINE static decltype(auto) keep(const auto& key, arena&) { return detail::own_as<K>(key); }
@@ -148,6 +154,9 @@ struct key_form<std::string> {
   STAGEFUSE_INLINE static bool equal(const packed_text& kept, const packed_text& key) noexcept {
     return kept == key;
   }
+  STAGEFUSE_INLINE static bool plainly_equal(const packed_text& kept, const packed_text& key) noexcept {
+    return kept.same_words(key);
+  }
   STAGEFUSE_INLINE static std::size_t size(const packed_text& key) noexcept { return key.encoded_size(); }
   STAGEFUSE_INLINE static void write(byte_writer& out, const packed_text& key) { key.write(out); }
   STAGEFUSE_INLINE static packed_text keep(const packed_text& key, arena& memory) {
@@ -155,6 +164,13 @@ struct key_form<std::string> {
   }
   STAGEFUSE_INLINE static std::string_view initialiser(const packed_text& key) noexcept { return key.view(); }
 };
+
+/// How to pass a T (a reference) out of a hot loop: as a copy if that is cheap, so that it needs no address
+/// there.
+template <class T>
+using by_value_if_cheap =
+    std::conditional_t<std::is_trivially_copy_constructible_v<std::remove_cvref_t<T>> && sizeof(T) <= 64,
+                       std::remove_cvref_t<T>, T>;
 
 /// The value of a record that is only a key.
 struct no_value {};

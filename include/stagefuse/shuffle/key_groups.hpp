@@ -88,8 +88,7 @@ class key_groups {
     lists.clear();
     bucket_reader(side, work).read_all([&](byte_reader& in) {
       const auto probe = form::read(in);
-      lists.add(keys_.number_of(keys_.find_or_add(probe, form::hash(probe), [] { return no_value{}; }).first),
-                in.position());
+      lists.add(keys_.add(probe, form::hash(probe)), in.position());
       in.skip<V>();
     });
   }

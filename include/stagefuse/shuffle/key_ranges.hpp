@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -19,7 +20,10 @@ class key_ranges {
   key_ranges() = default;
 
   explicit key_ranges(buffer<K> bounds) : bounds_(std::move(bounds)) {
-    if constexpr (sorts_by_digits<K, Order>) index_digits();
+    if constexpr (sorts_by_digits<K, Order>) {
+      index_digits();
+      if (!bounds_.empty()) index_cells();
+    }
   }
 
   std::size_t buckets() const noexcept { return 2 * bounds_.size() + 1; }
@@ -32,6 +36,10 @@ class key_ranges {
       for (std::size_t depth = 0; depth < depths_; ++depth) {
         const std::size_t row = depth * (bounds_.size() + 1);
         const std::uint64_t digit = detail::sort_digit<Order>(key, depth);
+        if (depth == 0) {
+          first = cells_[cell_of(digit)];
+          last = first + window_;
+        }
         first = lower_bound(digits_.data() + row, first, last, digit);
         const bool tied = (first < last) & (digits_[row + first] == digit);
         if (depth + 1 == detail::digit_count(key) || !tied) return 2 * first + (tied ? 1 : 0);
@@ -47,11 +55,29 @@ class key_ranges {
   // Without branches, which random keys would mispredict at every step.
   STAGEFUSE_INLINE static std::size_t lower_bound(const std::uint64_t* digits, std::size_t first,
                                                   std::size_t last, std::uint64_t digit) noexcept {
-    if (digits[first] == digits[last - 1]) return digits[first] < digit ? last : first;
-    for (std::size_t size = last - first; size > 1; size -= size / 2) {
-      first = opaque(digits[first + size / 2 - 1] < digit ? first + size / 2 : first);
+    const bool all_equal = digits[first] == digits[last - 1];
+    for (std::size_t size = last - first; size > 1 && !all_equal; size -= size / 2) {
+      first += branchless<std::size_t>(digits[first + size / 2 - 1] < digit, size / 2, 0);
     }
-    return first + (digits[first] < digit ? 1 : 0);
+    return first + branchless<std::size_t>(digits[first] < digit, all_equal ? last - first : 1, 0);
+  }
+
+  STAGEFUSE_INLINE std::size_t cell_of(std::uint64_t digit) const noexcept {
+    return std::min((std::max(digit, digits_[0]) - digits_[0]) >> cell_shift_, cells_.size() - 1);
+  }
+
+  /// Cuts the span of the first digits into even cells, so that a search starts within a few bounds of its
+  /// end.
+  void index_cells() {
+    const std::size_t size = bounds_.size();
+    const std::uint64_t span = digits_[size - 1] - digits_[0];
+    cell_shift_ = std::max(std::countl_zero(4 * size) - std::countl_zero(span), 0);
+    cells_.assign((span >> cell_shift_) + 1, 0);
+    for (std::size_t i = 0; i < size; ++i)
+      window_ = std::max<std::size_t>(window_, ++cells_[cell_of(digits_[i])]);
+    std::size_t before = 0;
+    for (std::uint32_t& cell : cells_)
+      before += std::exchange(cell, static_cast<std::uint32_t>(std::min(before, size - window_)));
   }
 
   template <class Key>
@@ -85,6 +111,9 @@ class key_ranges {
   std::size_t depths_ = 0;
   buffer<std::uint64_t> digits_;
   buffer<std::size_t> tie_ends_;
+  buffer<std::uint32_t> cells_;  // each the start of a window that has all of that cell's bounds
+  int cell_shift_ = 0;
+  std::size_t window_ = 0;
 };
 
 }  // namespace stagefuse::detail

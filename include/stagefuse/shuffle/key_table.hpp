@@ -32,30 +32,67 @@ class key_table {
 
   explicit key_table(memory_pool& pool) : long_keys_(pool) { resize_slots(first_slots); }
 
-  template <class Probe>
-  STAGEFUSE_INLINE entry* find(const Probe& key, std::uint64_t hash) const {
-    std::uint32_t* slot = nullptr;
-    return search(key, hash, slot);
+  /// Returns `found(entry&)`, or else `missing(slot&)` with the slot where the key would go.
+  template <class Probe, class Found, class Missing>
+  STAGEFUSE_INLINE decltype(auto) search(const Probe& key, std::uint64_t hash, Found found,
+                                         Missing missing) const {
+    const std::uint32_t mask = mask_;
+    for (std::uint32_t at = static_cast<std::uint32_t>(hash) & mask;; at = (at + 1) & mask) {
+      const std::uint32_t number = number_in(slots_[at], hash);
+      if (number < mask && form::equal(entries_[number].key, key)) [[likely]]
+        return found(entries_[number]);
+      if (slots_[at] == 0) return missing(slots_[at]);
+    }
   }
 
-  /// The key's entry, which `make()` gives a value if it is new; and whether it is.
-  template <class Probe, class Make>
-  STAGEFUSE_INLINE std::pair<entry*, bool> find_or_add(const Probe& key, std::uint64_t hash, Make make) {
-    std::uint32_t* slot = nullptr;
-    if (entry* found = search(key, hash, slot)) return {found, false};
-    entries_.emplace_back(form::keep(key, long_keys_), make);
-    *slot = slot_for(hash, size());
-    if (size() >= most_entries_) [[unlikely]]
-      grow();
-    return {entries_.end() - 1, true};
+  template <class Probe>
+  STAGEFUSE_INLINE entry* find(const Probe& key, std::uint64_t hash) const {
+    return search(
+        key, hash, [](entry& found) { return &found; }, [](std::uint32_t&) -> entry* { return nullptr; });
   }
+
+  /// Returns `found(entry&)`; or else adds the key, with the value `make()`, and returns `added(entry&)`.
+  template <class Probe, class Found, class Make, class Added>
+  STAGEFUSE_INLINE decltype(auto) update_or_add(const Probe& key, std::uint64_t hash, Found found, Make make,
+                                                Added added) {
+    return search(key, hash, found, [&](std::uint32_t& slot) STAGEFUSE_INLINE_LAMBDA -> decltype(auto) {
+      entries_.emplace_back(form::keep(key, long_keys_), make);
+      slot = slot_for(hash, size());
+      if (size() >= most_entries_) [[unlikely]]
+        grow();
+      return added(*(entries_.end() - 1));
+    });
+  }
+
+  template <class Probe, class Found, class Make>
+  STAGEFUSE_INLINE void update_or_add(const Probe& key, std::uint64_t hash, Found found, Make make) {
+    update_or_add(key, hash, found, make, [](entry&) {});
+  }
+
+  /// The number of the key's entry, which is added if it is new.
+  template <class Probe>
+  STAGEFUSE_INLINE std::uint32_t add(const Probe& key, std::uint64_t hash) {
+    const auto number = [this](const entry& known) { return number_of(&known); };
+    return update_or_add(key, hash, number, [] { return Value{}; }, number);
+  }
+
+  /// One probe with no branch, in a table that is not empty: an entry, and whether it is the key's. A key
+  /// that is present may be missed, but then always, until the table changes.
+  STAGEFUSE_INLINE std::pair<entry*, bool> glance(const typename form::stored& key,
+                                                  std::uint64_t hash) const {
+    const std::size_t number = number_in(slots_[hash & mask_], hash);
+    entry* candidate = &entries_[branchless<std::size_t>(number < mask_, number, 0)];
+    return {candidate, form::plainly_equal(candidate->key, key)};
+  }
+
+  STAGEFUSE_INLINE void prefetch_slot(std::uint64_t hash) const noexcept { prefetch(&slots_[hash & mask_]); }
 
   std::span<entry> entries() const noexcept { return entries_.span(); }
   std::size_t size() const noexcept { return entries_.size(); }
   std::uint32_t number_of(const entry* known) const noexcept {
     return static_cast<std::uint32_t>(known - entries_.data());
   }
-  std::size_t bytes() const noexcept { return size() * sizeof(entry) + long_keys_.bytes(); }
+  std::size_t key_bytes() const noexcept { return long_keys_.bytes(); }
 
   /// Keeps its size, which suits the next bucket, unless that would make clearing cost more than filling.
   STAGEFUSE_NOINLINE void clear() {
@@ -69,18 +106,9 @@ class key_table {
  private:
   static constexpr std::size_t first_slots = 256;
 
-  template <class Probe>
-  STAGEFUSE_INLINE entry* search(const Probe& key, std::uint64_t hash, std::uint32_t*& slot) const {
-    const auto low_half = static_cast<std::uint32_t>(hash);
-    const std::size_t mask = mask_;
-    for (std::size_t at = low_half & mask;; at = (at + 1) & mask) {
-      slot = &slots_[at];
-      if (*slot == 0) return nullptr;
-      if ((*slot ^ low_half) > mask) continue;
-      entry* candidate = &entries_[(*slot & mask) - 1];
-      if (form::equal(candidate->key, key)) [[likely]]
-        return candidate;
-    }
+  /// The entry in a slot; or at least `mask_`, if the slot is empty or holds another hash.
+  STAGEFUSE_INLINE std::uint32_t number_in(std::uint32_t slot, std::uint64_t hash) const noexcept {
+    return (slot ^ (static_cast<std::uint32_t>(hash) & ~mask_)) - 1;
   }
 
   std::uint32_t slot_for(std::uint64_t hash, std::size_t number_plus_one) const noexcept {
@@ -90,7 +118,7 @@ class key_table {
   // A collision is a mispredicted branch, so the table is as sparse as the cache that holds it allows.
   void resize_slots(std::size_t count) {
     slots_.assign(count, 0);
-    mask_ = count - 1;
+    mask_ = static_cast<std::uint32_t>(count - 1);
     most_entries_ = count / (count <= 4096 ? 16 : count <= 65'536 ? 8 : count <= 262'144 ? 4 : 2);
   }
 
@@ -107,7 +135,7 @@ class key_table {
   }
 
   buffer<std::uint32_t> slots_;
-  std::size_t mask_ = 0;
+  std::uint32_t mask_ = 0;
   buffer<entry> entries_;
   std::size_t most_entries_ = 0;
   arena long_keys_;

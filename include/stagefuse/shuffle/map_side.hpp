@@ -57,7 +57,7 @@ node_ptr make_map_side(P input, typename Writer::parameters parameters = {}) {
 
 /// Writes each pair to its key's bucket.
 template <class K, class V>
-class scatter_writer {
+class scatter_writer : scattering_sink {
  public:
   using parameters = no_parameters;
 

@@ -90,7 +90,10 @@ class bucket_reader {
       byte_reader in(at_);
       const std::byte* const end = end_;
       std::int64_t count = 0;
-      for (; wants_more && in.position() != end; ++count) wants_more = take(in);
+      for (; wants_more && in.position() != end; ++count) {
+        prefetch_ahead(in.position(), 1024);
+        wants_more = take(in);
+      }
       at_ = in.position();
       if (unread_.is_shuffled) task_->report.shuffle_read_records += count;
     }
@@ -117,7 +120,7 @@ class bucket_reader {
     // Pages are scattered, and the processor's own prefetching takes a while to notice each.
     if (!unread_.empty()) {
       const page& following = unread_.pages.front();
-      for (std::size_t at = 0; at < std::min(following.size, 8 * cache_line_bytes); at += cache_line_bytes) {
+      for (std::size_t at = 0; at < std::min(following.size, 16 * cache_line_bytes); at += cache_line_bytes) {
         prefetch(following.data + at);
       }
     }

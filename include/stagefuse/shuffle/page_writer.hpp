@@ -46,7 +46,7 @@ class page_writer {
     if (size - 1 >= static_cast<std::size_t>(free.end - free.at)) [[unlikely]]
       open_page(bucket, size);
     ++output_.records;
-    prefetch(free.at + 2 * cache_line_bytes);
+    prefetch_ahead(free.at, 2 * cache_line_bytes);
     return {std::exchange(free.at, free.at + size), output_.boxes};
   }
 

@@ -27,7 +27,7 @@ struct routing {
   template <class K, class Probe>
   STAGEFUSE_INLINE std::size_t partition_of(const Probe& key, std::uint64_t hash) const {
     if (rule != nullptr) [[unlikely]]
-      return apply_rule<K>(key);
+      return apply_rule<K, by_value_if_cheap<const Probe&>>(key);
     return multiply_wide(hash, partitions).high;
   }
 
@@ -38,14 +38,7 @@ struct routing {
 
  private:
   template <class K, class Probe>
-  STAGEFUSE_INLINE std::size_t apply_rule(const Probe& key) const {
-    // A copy, so that the caller's key need not have an address.
-    return apply_rule_to<
-        K, std::conditional_t<std::is_trivially_copy_constructible_v<Probe>, Probe, const Probe&>>(key);
-  }
-
-  template <class K, class Probe>
-  STAGEFUSE_NOINLINE std::size_t apply_rule_to(Probe key) const {
+  STAGEFUSE_NOINLINE std::size_t apply_rule(Probe key) const {
     const auto& typed = static_cast<const key_rule<K>&>(*rule);
     if constexpr (std::same_as<std::remove_cvref_t<Probe>, K>)
       return static_cast<std::size_t>(typed.partition_of(key));

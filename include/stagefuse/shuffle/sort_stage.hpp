@@ -21,7 +21,7 @@ inline constexpr std::size_t stored_sample = 1;
 /// Samples by position, ever more thinly, since the partition's size is not known. With each sampled key goes
 /// the number of records that it stands for.
 template <class K, class V>
-class sampling_writer {
+class sampling_writer : scattering_sink {
  public:
   using parameters = no_parameters;
 

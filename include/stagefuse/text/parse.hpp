@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include <stagefuse/core/error.hpp>
+#include <stagefuse/text/short_number.hpp>
 
 namespace stagefuse {
 namespace detail {
@@ -16,10 +17,15 @@ concept number = std::floating_point<T> || (std::integral<T> && !std::same_as<T,
 
 template <number T>
 STAGEFUSE_INLINE std::errc read_number(std::string_view text, T& value) noexcept {
+  if constexpr (std::floating_point<T>) {
+    if (read_short_number(text, value)) return {};
+  }
   if (text.starts_with('+') && !text.starts_with("+-")) [[unlikely]]
     text.remove_prefix(1);
   const char* const end = text.data() + text.size();
-  const auto [stop, status] = std::from_chars(text.data(), end, value);
+  T result{};  // so that `value` needs no address
+  const auto [stop, status] = std::from_chars(text.data(), end, result);
+  value = result;
   return stop == end ? status : std::errc::invalid_argument;
 }
 

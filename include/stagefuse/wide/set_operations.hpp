@@ -53,7 +53,7 @@ class membership_merger {
     right_.clear();
     bucket_reader(sides[1], *task_).read_all([&](byte_reader& in) {
       const auto key = form::read(in);
-      right_.find_or_add(key, form::hash(key), [] { return false; });
+      right_.add(key, form::hash(key));
     });
     left_ = bucket_reader(sides[0], *task_);
   }
@@ -106,7 +106,7 @@ struct make_distinct {
       STAGEFUSE_REQUIRE_SET_OPERANDS("distinct", P, P, N)
       return make_erased<distinct_node<T>, stage_count<P> + 1>(
           by_record<T>({"distinct", where}, n),
-          std::vector{make_map_side<combining_writer<T, no_value, ignore_repeats>>(
+          std::vector{make_map_side<combining_writer<T, no_value, no_value, ignore_repeats>>(
               detail::records_as_keys(std::move(input)))});
     }};
   }
