@@ -1,0 +1,37 @@
+#pragma once
+
+// Every context that the tests use is made here, so that the whole suite can run under other options.
+
+#include <stagefuse/stagefuse.hpp>
+
+#include <array>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace sf = stagefuse;
+
+namespace test {
+
+inline constexpr std::array<std::int64_t, 3> thread_counts{1, 2, 8};
+
+/// A lone partition, a few, and more than a small input has records.
+inline constexpr std::array<std::int64_t, 4> partition_counts{1, 2, 7, 64};
+
+/// The defaults are fixed, so that no expected result depends on the machine.
+inline sf::context make_context(sf::options settings = {}) {
+  if (settings.threads == 0) settings.threads = 2;
+  if (settings.parallelism == 0) settings.parallelism = 4;
+  return sf::context{std::move(settings)};
+}
+
+inline sf::job_report last_job(const sf::context& ctx) { return ctx.jobs().back(); }
+
+/// How many tasks each stage of the last job had.
+inline std::vector<std::size_t> last_job_tasks(const sf::context& ctx) {
+  std::vector<std::size_t> tasks;
+  for (const sf::stage_report& stage : last_job(ctx).stages) tasks.push_back(stage.tasks.size());
+  return tasks;
+}
+
+}  // namespace test
