@@ -1,7 +1,8 @@
 #pragma once
 
 // The web page is the JSON report, with a style sheet and a script that draws it. Those are in page/, in
-// pieces of under 16 KB, the longest string literal that every compiler takes.
+// pieces of under 16 KB, the longest string literal that every compiler takes. They are not
+// string_views, whose lengths GCC would count one character at a time in every build.
 
 #include <string>
 #include <string_view>
@@ -20,7 +21,7 @@
 namespace stagefuse::detail {
 namespace web_page {
 
-inline constexpr std::string_view before_style = R"html(<!doctype html>
+inline constexpr const char* before_style = R"html(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -29,7 +30,7 @@ inline constexpr std::string_view before_style = R"html(<!doctype html>
 <title>stagefuse</title>
 <style>)html";
 
-inline constexpr std::string_view before_data = R"html(</style>
+inline constexpr const char* before_data = R"html(</style>
 <header>
   <div class="row">
     <strong>stagefuse</strong>
@@ -43,16 +44,18 @@ inline constexpr std::string_view before_data = R"html(</style>
 <script type="application/json" id="report">
 )html";
 
-inline constexpr std::string_view before_script = "</script>\n<script>\n'use strict';\n";
-inline constexpr std::string_view ending = "</script>\n</html>\n";
+inline constexpr const char* before_script = "</script>\n<script>\n'use strict';\n";
+inline constexpr const char* ending = "</script>\n</html>\n";
 
 }  // namespace web_page
 
 STAGEFUSE_COLD inline std::string html_report(std::string_view json) {
   using namespace web_page;
   std::string out;
-  for (const std::string_view piece : {before_style, style, before_data, json, before_script, basics, model,
-                                       findings, table, graph, timeline, views, navigation, ending}) {
+  for (const char* piece : {before_style, style, before_data}) out += piece;
+  out += json;
+  for (const char* piece :
+       {before_script, basics, model, findings, table, graph, timeline, views, navigation, ending}) {
     out += piece;
   }
   return out;

@@ -59,11 +59,11 @@ class live_report {
         append_job_line(ended_, job);
         if (++ended_jobs_ > 2 * most_jobs_kept || ended_.size() > 2 * most_bytes) forget_oldest();
       }
-      if (closed_ || job.failure || clock::now() >= next_write_) write();
+      if (closed_ || job.failure || now() >= next_write_) write();
     } catch (const std::exception& failure) {
       complain(failure);
     }
-    return pause_.count();
+    return pause_;
   }
 
   /// Writes the last version, which no longer reloads itself.
@@ -78,9 +78,11 @@ class live_report {
   }
 
  private:
-  using clock = std::chrono::steady_clock;
-  using seconds = std::chrono::duration<double>;
   static constexpr std::size_t most_bytes = std::size_t{32} << 20;
+
+  static double now() noexcept {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  }
 
   slot free_slot() {
     slot place = 0;
@@ -104,8 +106,8 @@ class live_report {
     for (const std::string& line : running_) lines += line;
     // Larger files are written less often, so that writing stays a small share of the program's time.
     constexpr double bytes_per_second = 2e6;
-    pause_ = seconds(2 + static_cast<double>(lines.size()) / bytes_per_second);
-    next_write_ = clock::now() + pause_;
+    pause_ = 2 + static_cast<double>(lines.size()) / bytes_per_second;
+    next_write_ = now() + pause_;
     write_report_file(path_, html_report(json_document(lines, !closed_)));
   }
 
@@ -120,8 +122,8 @@ class live_report {
   std::string ended_;
   std::size_t ended_jobs_ = 0;
   std::vector<std::string> running_;  // empty where free
-  seconds pause_{};
-  std::chrono::time_point<clock, seconds> next_write_{};
+  double pause_ = 0;                  // in seconds
+  double next_write_ = 0;
   bool closed_ = false;
   bool has_complained_ = false;
 };

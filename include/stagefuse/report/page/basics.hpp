@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace stagefuse::detail::web_page {
 
 /// Making elements, and writing numbers.
-inline constexpr std::string_view basics = R"js(
+inline constexpr const char* basics = R"js(
 // Every string reaches the page as a text node or an attribute's value, never as markup.
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

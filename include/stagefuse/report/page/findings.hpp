@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace stagefuse::detail::web_page {
 
 /// What slows a job down, in plain words, with the remedy.
-inline constexpr std::string_view findings = R"js(
+inline constexpr const char* findings = R"js(
 // Below this, a loss is noise, or not worth anyone's attention.
 const noticeableSeconds = 0.05;
 

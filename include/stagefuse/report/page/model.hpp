@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace stagefuse::detail::web_page {
 
 /// The report's data, with links between its parts and the totals that every view needs.
-inline constexpr std::string_view model = R"js(
+inline constexpr const char* model = R"js(
 const report = JSON.parse(document.getElementById('report').textContent);
 
 // What a task counts. Views show only those that are not zero throughout.
@@ -61,6 +59,7 @@ function linkJob(job) {
   job.name = visible(job.name);
   if (job.failure) job.failure.message = visible(job.failure.message);
   for (const stage of job.stages) linkStage(stage, job);
+  job.stagesDone = job.stages.filter(stage => stage.state === 'succeeded').length;
   job.taskCount = sum(job.stages, stage => stage.tasks.length);
   job.doneCount = sum(job.stages, stage => stage.done.length);
   for (const {key, value} of measures) job[key] = sum(job.stages, value);

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace stagefuse::detail::web_page {
 
 /// Chooses the view from the address, and reloads a report that is still being written.
-inline constexpr std::string_view navigation = R"js(
+inline constexpr const char* navigation = R"js(
 // The current view's drawings, which depend on its size and colours.
 let drawings = [];
 const drawWhenShown = draw => drawings.push(draw);

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace stagefuse::detail::web_page {
 
 /// Colours, in light and dark, and layout.
-inline constexpr std::string_view style = R"css(
+inline constexpr const char* style = R"css(
 :root {
   color-scheme: light dark;
   --page: #f6f7f9; --card: #fff; --inset: #f0f2f5; --line: #d9dde3; --text: #1a1f27; --muted: #5a6472;
@@ -43,6 +41,7 @@ button:enabled { cursor: pointer; }
 button:disabled { opacity: .45; }
 .muted, h1 small { color: var(--muted); font-weight: normal; }
 h1 small { font-size: 14px; }
+h1 small, td small { display: inline-block; }
 .row { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 12px; }
 .row > .push { margin-left: auto; }
 .scroll { overflow-x: auto; }
@@ -56,6 +55,7 @@ section, .note, .figures { border: 1px solid var(--line); border-radius: 8px; ba
 section { display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; padding: 14px 16px; }
 
 .figures { display: flex; flex-wrap: wrap; gap: 10px 36px; margin: 0; padding: 12px 16px; }
+section .figures { padding: 0; border: 0; }
 .figures dt, .figures small { color: var(--muted); font-size: 12px; }
 .figures dd { margin: 0; }
 .figures b { display: block; font-size: 19px; font-weight: 600; white-space: nowrap; }
@@ -82,12 +82,12 @@ th[aria-sort] { color: var(--text); }
 th[aria-sort="ascending"] button::after { content: "\a0↑"; }
 th[aria-sort="descending"] button::after { content: "\a0↓"; }
 .left, .wide { text-align: left; }
-td.wide { width: 40%; min-width: 210px; white-space: normal; overflow-wrap: anywhere; }
+td.wide { width: 55%; min-width: 210px; white-space: normal; overflow-wrap: anywhere; }
 tbody tr:hover, tr.selected { background: var(--inset); }
 .meter { display: inline-block; width: 56px; height: 6px; margin-left: 8px; background: var(--inset); }
 .meter i { display: block; min-width: 1px; height: 100%; background: var(--compute); }
 
-.graph { position: relative; display: flex; align-items: center; gap: 44px 96px; width: max-content; padding: 4px; }
+.graph { position: relative; display: flex; align-items: center; gap: 44px 80px; width: max-content; padding: 8px; }
 .graph > div { display: grid; gap: 20px; }
 .graph > svg { position: absolute; inset: 0; width: 100%; height: 100%; overflow: visible; pointer-events: none; }
 .graph path { fill: none; stroke: var(--idle); stroke-width: 1.5; }
@@ -97,23 +97,30 @@ tbody tr:hover, tr.selected { background: var(--inset); }
   font-size: 12px; font-weight: 600; text-anchor: middle;
 }
 .stage {
-  position: relative; display: grid; gap: 6px; width: 270px; padding: 9px 11px; color: inherit;
+  position: relative; display: grid; gap: 6px; width: max-content; min-width: 150px; max-width: 280px; padding: 9px 11px; color: inherit;
   border: 1px solid var(--line); border-radius: 8px; background: var(--card);
 }
 a.stage:hover { border-color: var(--accent); text-decoration: none; }
 a.stage strong { color: var(--accent); }
 .stage.failed, .stage.running { border-color: var(--tone); }
-.stage.skipped { border: 1px dashed var(--cache); }
+.stage.loop { box-shadow: 3px 3px 0 -1px var(--card), 3px 3px var(--idle), 6px 6px 0 -1px var(--card), 6px 6px var(--idle); }
+.stage.skipped { max-width: 170px; border: 1px dashed var(--cache); }
+.stage > .row { font-size: 13px; }
+.stage p { font-size: 12px; }
 .stage .meter { width: 100%; height: 3px; margin: 0; }
 .operators { display: grid; gap: 2px; margin: 0; padding: 0; list-style: none; }
-.operator { padding: 3px 8px; border-left: 3px solid var(--tone); background: var(--inset); overflow-wrap: anywhere; }
-.operator { --tone: var(--compute); }
+.operator {
+  --tone: var(--compute);
+  display: grid; grid-template-columns: auto auto; align-items: baseline; align-content: start; padding: 3px 8px;
+  border-left: 3px solid var(--tone); background: var(--inset); overflow-wrap: anywhere;
+}
 .operator.reads { --tone: var(--read); }
 .operator.writes { --tone: var(--write); }
 .operator.cached { --tone: var(--cache); }
 .operator b { font-size: 13px; font-weight: 600; }
 .operator span, .operator div { color: var(--muted); font-size: 12px; }
-.operator span { float: right; margin-left: 8px; }
+.operator span { margin-left: 10px; text-align: right; }
+.operator div { grid-column: 1 / 3; }
 section > .operators { display: flex; flex-wrap: wrap; gap: 4px; }
 
 canvas { display: block; width: 100%; }

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace stagefuse::detail::web_page {
 
 /// A table that sorts, and shows a page of rows at a time.
-inline constexpr std::string_view table = R"js(
+inline constexpr const char* table = R"js(
 // A column has a `label`, a `value(row)` to sort by, and optionally `format(value)` or `cell(row)`, and a `style`.
 // The reader's order and page are remembered under `name`.
 function table(name, columns, rows, {selected, pageSize = 100} = {}) {

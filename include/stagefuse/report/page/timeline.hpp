@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace stagefuse::detail::web_page {
 
 /// Tasks by thread and time, on a canvas, since there may be 100,000.
-inline constexpr std::string_view timeline = R"js(
+inline constexpr const char* timeline = R"js(
 const timelineColours = [
   ['compute', 'computing'], ['read', 'shuffle read'], ['write', 'shuffle write'], ['bad', 'failed'], ['idle', 'stopped'],
 ];

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace stagefuse::detail::web_page {
 
-/// The four views: all jobs, a job, a stage, and a task within its stage.
-inline constexpr std::string_view views = R"js(
+/// The views: all jobs, one job, and a stage with one of its tasks.
+inline constexpr const char* views = R"js(
 const link = (item, text) => element('a', {href: item.link}, text);
 const outOf = (done, all) => (done === all ? count(all) : `${count(done)} / ${count(all)}`);
 
@@ -68,7 +66,7 @@ function jobTable(jobs) {
     stateColumn,
     durationColumn(jobs, job => job.seconds),
     {label: 'Stages', style: 'optional', value: job => job.stages.length,
-     cell: job => outOf(job.stages.filter(stage => stage.state === 'succeeded').length, job.planned_stages)},
+     cell: job => outOf(job.stagesDone, job.planned_stages)},
     {label: 'Tasks', value: job => job.taskCount, cell: job => outOf(job.doneCount, job.taskCount)},
     ...byteColumns(jobs),
   ], jobs);
@@ -118,7 +116,7 @@ function jobView(job) {
   return [
     heading(`Job ${job.number}`, job),
     job.failure && failureNote(job),
-    figures([['Duration', duration(job.seconds)], ['Stages', outOf(job.stages.length, job.planned_stages)],
+    figures([['Duration', duration(job.seconds)], ['Stages', outOf(job.stagesDone, job.planned_stages)],
              ['Tasks', outOf(job.doneCount, job.taskCount)], ...trafficFigures(job)]),
     findingNotes(findingsByJob.get(job)),
     job.stages.length > 0 && [
