@@ -54,6 +54,7 @@
 #include <stagefuse/text/parse.hpp>
 #include <stagefuse/text/split.hpp>
 #include <stagefuse/text/tokens.hpp>
+#include <stagefuse/version.hpp>
 #include <stagefuse/wide/cogroup.hpp>
 #include <stagefuse/wide/combine_by_key.hpp>
 #include <stagefuse/wide/group_by_key.hpp>
