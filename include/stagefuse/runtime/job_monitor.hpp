@@ -41,12 +41,15 @@ class job_monitor {
     progress_.pass = pass;
     progress_.tasks_done = 0;
     progress_.tasks = static_cast<std::int64_t>(tasks);
-    announce(true);
+    announce();
   }
 
-  /// Call on the task's own thread, as it begins and as it ends.
-  void update(const task& work) {
-    if (watched_) record(work);
+  void task_begins(const task& work, int thread) {
+    if (watched_) record_beginning(work, thread);
+  }
+
+  void task_ended(const task& work) {
+    if (watched_) record_end(work);
   }
 
   /// Call once the report is final.
@@ -56,20 +59,31 @@ class job_monitor {
   }
 
  private:
-  STAGEFUSE_COLD void record(const task& work) {
+  // Running tasks write to their own reports with no lock, so the job's report holds copies.
+  task_report& copy_of(const task& work) noexcept { return report_->stages.back().tasks[work.index]; }
+
+  STAGEFUSE_COLD void record_beginning(const task& work, int thread) {
     const std::lock_guard lock(mutex_);
-    report_->stages.back().tasks[work.index] = work.report;
-    const bool succeeded = work.report.state == run_state::succeeded;
-    if (succeeded) ++progress_.tasks_done;
-    announce(succeeded);
+    task_report& copy = copy_of(work);
+    copy.state = run_state::running;
+    time_span& span = progress_.pass == 0 ? copy : copy.second_pass.emplace();
+    span = {thread, context_->now(), 0};
   }
 
-  STAGEFUSE_COLD void announce(bool advanced) {
+  STAGEFUSE_COLD void record_end(const task& work) {
+    const std::lock_guard lock(mutex_);
+    copy_of(work) = work.report;
+    if (work.report.state != run_state::succeeded) return;
+    ++progress_.tasks_done;
+    announce();
+  }
+
+  STAGEFUSE_COLD void announce() {
     const double now = context_->now();
     progress_.seconds = now - report_->start;
     bar_.show(progress_);
     if (context_->report_file != nullptr && progress_.seconds >= next_snapshot_) publish_snapshot(now);
-    if (advanced && context_->settings.on_progress) context_->settings.on_progress(progress_);
+    if (context_->settings.on_progress) context_->settings.on_progress(progress_);
   }
 
   void publish_snapshot(double now) {

@@ -63,12 +63,11 @@ class stage_run {
     monitor_->begin_pass(again ? 1 : 0, tasks_.size());
     context_->tasks.run(tasks_.size(), [&](std::size_t index, int thread) {
       task& work = tasks_[index];
-      attempt(work, again ? work.report.second_pass.emplace() : work.report, thread, [&](task&) {
-        monitor_->update(work);
-        body(work);
-      });
       try {
-        monitor_->update(work);
+        // Outside the attempt, so that time spent on reports is not taken for the task's.
+        monitor_->task_begins(work, thread);
+        attempt(work, again ? work.report.second_pass.emplace() : work.report, thread, body);
+        monitor_->task_ended(work);
       } catch (...) {
         note_failure(work);
       }

@@ -98,7 +98,7 @@ class Samples(PageTest):
     def test_a_loop_is_folded_and_its_cache_is_shown(self):
         self.show("pagerank", "#job/1")
         self.assertEqual(self.browser.texts(".stage strong"), ["Cache 0", "Stage 2", "Stages 3…11", "Stage 12"])
-        self.assertEqual(self.browser.texts(".skipped p"), ["Skips 1 stage; filled by job 0"])
+        self.assertEqual(self.browser.texts(".skipped p.muted"), ["Skips 1 stage; filled by job 0"])
         self.browser.click("button", "Unfold")
         self.assertEqual(len(self.browser.texts("a.stage")), 11)
 

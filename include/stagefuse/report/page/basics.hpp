@@ -64,20 +64,32 @@ function duration(seconds) {
 
 // Spells out characters that would be invisible, or would reorder the text around them.
 const visible = text =>
-  text.replace(/[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
-               letter => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  text.replace(
+    /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
+    letter => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 
 // What the reader has chosen, kept across the reloads of a live page where the browser allows it.
 const choices = {
   values: {},
   key: `stagefuse ${location.pathname}`,
   load() {
-    try { this.values = JSON.parse(sessionStorage.getItem(this.key)) ?? {}; } catch { /* storage is off */ }
+    try {
+      this.values = JSON.parse(sessionStorage.getItem(this.key)) ?? {};
+    } catch {
+      /* storage is off */
+    }
   },
-  get(name, fallback) { return this.values[name] ?? fallback; },
+  get(name, fallback) {
+    return this.values[name] ?? fallback;
+  },
   set(name, value) {
     this.values[name] = value;
-    try { sessionStorage.setItem(this.key, JSON.stringify(this.values)); } catch { /* storage is off */ }
+    try {
+      sessionStorage.setItem(this.key, JSON.stringify(this.values));
+    } catch {
+      /* storage is off */
+    }
   },
 };
 
@@ -93,8 +105,18 @@ function stateLabel(state) {
 
 // Each of `items` is [label, value, optional small print], or false to leave it out.
 const figures = items =>
-  element('dl.figures', items.filter(Boolean).map(([label, value, detail]) =>
-    element('div', element('dt', label), element('dd', element('b', value), detail && element('small', detail)))));
+  element(
+    'dl.figures',
+    items
+      .filter(Boolean)
+      .map(([label, value, detail]) =>
+        element(
+          'div',
+          element('dt', label),
+          element('dd', element('b', value), detail && element('small', detail)),
+        ),
+      ),
+  );
 )js";
 
 }  // namespace stagefuse::detail::web_page

@@ -12,23 +12,30 @@ function findSkew(stage) {
   const times = sortedValues(stage.done, taskSeconds);
   const median = quantile(times, 0.5);
   const longest = times.at(-1);
-  if (longest < 3 * median || longest - median < noticeableSeconds || longest < stage.seconds / 3) return null;
+  if (longest < 3 * median || longest - median < noticeableSeconds || longest < stage.seconds / 3)
+    return null;
 
   const slowest = stage.done.find(task => taskSeconds(task) === longest);
   const usualRecords = quantile(sortedValues(stage.done, recordsIn), 0.5);
   const hasMore = recordsIn(slowest) > 2 * usualRecords;
-  let remedy = 'Its records cost more than the others, or it waited for something. ' +
-               'More partitions, or `repartition` before the costly operator, would spread them.';
+  let remedy =
+    'Its records cost more than the others, or it waited for something. ' +
+    'More partitions, or `repartition` before the costly operator, would spread them.';
   if (hasMore && slowest.shuffle_read_records) {
-    remedy = 'A few keys probably hold most of the records. Combine before the shuffle (`reduceByKey` rather than ' +
-             '`groupByKey`), use `broadcastJoin` if one side is small, or add a salt to the hot keys.';
+    remedy =
+      'A few keys probably hold most of the records. Combine before the shuffle (`reduceByKey` ' +
+      'rather than `groupByKey`), use `broadcastJoin` if one side is small, or salt the hot keys.';
   } else if (hasMore) {
     remedy = 'The input is unevenly divided. Ask the source for more partitions, or `repartition` after it.';
   }
   return {
-    kind: 'skew', stage, task: slowest, cost: longest - median,
-    text: `Partition ${slowest.partition} took ${duration(longest)} and the median task ${duration(median)}. ` +
-          `It read ${counted(recordsIn(slowest), 'record')}, against a median of ${count(usualRecords)}.`,
+    kind: 'skew',
+    stage,
+    task: slowest,
+    cost: longest - median,
+    text:
+      `Partition ${slowest.partition} took ${duration(longest)} and the median task ${duration(median)}. ` +
+      `It read ${counted(recordsIn(slowest), 'record')}, against a median of ${count(usualRecords)}.`,
     remedy,
   };
 }
@@ -36,31 +43,40 @@ function findSkew(stage) {
 function findIdleThreads(stage) {
   const used = stage.busy / (stage.seconds * stage.threads);
   const cost = stage.seconds * (1 - used);
-  if (stage.state !== 'succeeded' || stage.threads < 2 || !(used < 0.6) || cost < noticeableSeconds) return null;
+  if (stage.state !== 'succeeded' || stage.threads < 2 || !(used < 0.6) || cost < noticeableSeconds)
+    return null;
   const tasks = stage.tasks.length;
-  let remedy = 'Other jobs may have held the threads, or the last tasks ran alone: smaller partitions even that out.';
+  let remedy = 'Other work may have held the threads. If the last tasks ran alone, use more partitions.';
   if (stage.operators.at(-1).name === 'toLocalIterator') {
     remedy = '`toLocalIterator` computes on the reading thread. `collect` and `foreach` use them all.';
   } else if (tasks < stage.partitions) {
-    remedy = 'This action looks at only some partitions at a time. `cache` its input if it is costly and used again.';
+    remedy = 'This action tries a few partitions at a time. `cache` its input if that is used again.';
   } else if (tasks < stage.threads) {
-    remedy = `Give the source or the wide operator at least ${2 * stage.threads} partitions, or \`repartition\`.`;
+    remedy = `Give the source or the wide operator at least ${2 * stage.threads} partitions.`;
   } else if (stage.busy / tasks < 1e-4) {
     remedy = 'The tasks are so short that starting them takes longer. Use fewer partitions.';
   }
   return {
-    kind: 'idle threads', stage, cost, remedy,
-    text: `${counted(tasks, 'task')} left ${stage.threads} threads idle for ${percent(1 - used)} of ` +
-          `${duration(stage.seconds)}.`,
+    kind: 'idle threads',
+    stage,
+    cost,
+    remedy,
+    text:
+      `${counted(tasks, 'task')} left ${stage.threads} threads idle for ${percent(1 - used)} of ` +
+      `${duration(stage.seconds)}.`,
   };
 }
 
 function findSpill(stage) {
   if (stage.spilled_bytes === 0) return null;
   return {
-    kind: 'spill', stage, cost: stage.seconds / 2,
+    kind: 'spill',
+    stage,
+    cost: stage.seconds / 2,
     text: `${bytes(stage.spilled_bytes)} did not fit in memory and went to disk.`,
-    remedy: 'Raise `memory_limit`, drop records and fields before the shuffle, or point `temp_dir` at a faster disk.',
+    remedy:
+      'Raise `memory_limit`, drop records and fields before the shuffle, ' +
+      'or point `temp_dir` at a faster disk.',
   };
 }
 
@@ -83,12 +99,15 @@ function findRecomputation(repeats) {
   if (cost < noticeableSeconds || shared.length === 0 || inMemoryAlready) return [];
   const where = locationOf(shared[0]);
   const finding = {
-    kind: 'recomputation', cost,
-    text: `\`${shared.map(step => step.name).join(' | ')}\`${where && ` at ${where}`} ran ` +
-          `${counted(repeats.length, 'time')} over ${counted(first.input_records, 'record')}. ` +
-          `The stages that repeat it took ${duration(cost)}.`,
-    remedy: 'Each action computes afresh. Add `| cache` after the last operator whose result is the same each ' +
-            'time, and use that dataset.',
+    kind: 'recomputation',
+    cost,
+    text:
+      `\`${shared.map(step => step.name).join(' | ')}\`${where && ` at ${where}`} ran ` +
+      `${counted(repeats.length, 'time')} over ${counted(first.input_records, 'record')}. ` +
+      `The stages that repeat it took ${duration(cost)}.`,
+    remedy:
+      'Each action computes afresh. Add `| cache` after the last operator whose result is ' +
+      'the same each time, and use that dataset.',
   };
   return later.map(stage => ({...finding, stage}));
 }
@@ -96,7 +115,9 @@ function findRecomputation(repeats) {
 const findings = [
   // Skew leaves threads idle too, and says why.
   ...stages.flatMap(stage => [findSkew(stage) ?? findIdleThreads(stage), findSpill(stage)]).filter(Boolean),
-  ...[...groupBy(stages, sourceOf)].flatMap(([source, repeats]) => (source ? findRecomputation(repeats) : [])),
+  ...[...groupBy(stages, sourceOf)].flatMap(([source, repeats]) =>
+    source ? findRecomputation(repeats) : [],
+  ),
 ].sort((a, b) => b.cost - a.cost);
 
 const findingsByJob = groupBy(findings, finding => finding.stage.job);
@@ -108,12 +129,19 @@ const findingTags = (found = []) =>
 const withCode = text => text.split('`').map((part, i) => (i % 2 === 1 ? element('code', part) : part));
 
 function findingNote({kind, stage, task, text, remedy}, others) {
-  const link = task ? `${stage.link}/task/${task.partition}` : stage.link;
-  return element('div.note.finding',
-    element('h2', kind[0].toUpperCase() + kind.slice(1), ' in ', element('a', {href: link}, `stage ${stage.id}`),
-            others > 0 && element('span.muted', ` and ${counted(others, 'other')}`)),
+  const link = task ? taskLink(stage, task.partition) : stage.link;
+  return element(
+    'div.note.finding',
+    element(
+      'h2',
+      kind[0].toUpperCase() + kind.slice(1),
+      ' in ',
+      element('a', {href: link}, `stage ${stage.id}`),
+      others > 0 && element('span.muted', ` and ${counted(others, 'other')}`),
+    ),
     element('p', withCode(text)),
-    element('p.muted', withCode(remedy)));
+    element('p.muted', withCode(remedy)),
+  );
 }
 
 // The costliest of each kind stands for the rest, which a loop may have by the hundred.

@@ -29,6 +29,7 @@ const spansOf = task => (task.second_pass ? [task, task.second_pass] : [task]);
 const taskSeconds = task => task.seconds + (task.second_pass?.seconds ?? 0);
 const recordsIn = item =>
   (item.input_records ?? 0) + (item.shuffle_read_records ?? 0) + (item.cache_read_records ?? 0);
+const taskLink = (stage, partition) => `${stage.link}/task/${partition}`;
 const locationOf = step => (step.line === 0 ? '' : `${step.file.split(/[\\/]/).pop()}:${step.line}`);
 
 function linkStage(stage, job) {
@@ -47,8 +48,11 @@ function linkStage(stage, job) {
   stage.done = stage.tasks.filter(task => task.state === 'succeeded');
   stage.busy = sum(stage.tasks, taskSeconds);
   // Tests can allow more threads than there are cores.
-  stage.threads = Math.max(job.threads, greatest(stage.tasks, task => 1 + (task.second_pass?.thread ?? 0)),
-                           greatest(stage.tasks, task => 1 + task.thread));
+  stage.threads = Math.max(
+    job.threads,
+    greatest(stage.tasks, task => 1 + (task.second_pass?.thread ?? 0)),
+    greatest(stage.tasks, task => 1 + task.thread),
+  );
   if (job.failure?.stage === stage.id) stage.state = 'failed';
   else stage.state = job.state === 'running' && stage === job.stages.at(-1) ? 'running' : 'succeeded';
 }
@@ -72,7 +76,8 @@ const caches = new Map();
 
 function cacheOf(stage, step) {
   const key = `${stage.job.context}.${step.cache.id}`;
-  if (!caches.has(key)) caches.set(key, {id: step.cache.id, fillers: new Set(), readers: new Set(), records: 0});
+  if (!caches.has(key))
+    caches.set(key, {id: step.cache.id, fillers: new Set(), readers: new Set(), records: 0});
   return caches.get(key);
 }
 
@@ -85,8 +90,9 @@ for (const stage of stages) {
   }
 }
 
-const cachesReadBy = stage =>
-  [...new Set(stage.operators.filter(step => step.cache?.full).map(step => cacheOf(stage, step)))];
+const cachesReadBy = stage => [
+  ...new Set(stage.operators.filter(step => step.cache?.full).map(step => cacheOf(stage, step))),
+];
 )js";
 
 }  // namespace stagefuse::detail::web_page

@@ -16,11 +16,18 @@ function showView() {
   const stage = job?.stages.find(each => `${each.id}` === stageId);
   const task = stage?.tasks.find(each => `${each.partition}` === partition);
   const trail = [
-    ['#', 'Jobs'], job && [job.link, `Job ${job.number}`], stage && [stage.link, `Stage ${stage.id}`],
+    ['#', 'Jobs'],
+    job && [job.link, `Job ${job.number}`],
+    stage && [stage.link, `Stage ${stage.id}`],
     task && [location.hash, `Task ${task.partition}`],
   ].filter(Boolean);
-  document.querySelector('nav').replaceChildren(...trail.map(([href, text], i) =>
-    element('a', {href, 'aria-current': i === trail.length - 1 && 'page'}, text)));
+  document
+    .querySelector('nav')
+    .replaceChildren(
+      ...trail.map(([href, text], i) =>
+        element('a', {href, 'aria-current': i === trail.length - 1 && 'page'}, text),
+      ),
+    );
   document.title = `${trail.at(-1)[1]} · stagefuse`;
 
   drawings = [];
@@ -47,15 +54,22 @@ function setUpTheme() {
     button.textContent = isDark() ? 'Light' : 'Dark';
     redraw();
   }
-  button.addEventListener('click', () => { choices.set('dark', !isDark()); apply(); });
+  button.addEventListener('click', () => {
+    choices.set('dark', !isDark());
+    apply();
+  });
   system.addEventListener('change', apply);
   apply();
 }
 
 // A page in a file can neither fetch nor watch it, so it reloads, and puts the reader back where they were.
 function reloadInPlace() {
-  choices.set('place', {y: scrollY, focus: document.activeElement.id, href: document.activeElement.getAttribute('href'),
-                        graph: document.getElementById('graph')?.scrollLeft});
+  choices.set('place', {
+    y: scrollY,
+    focus: document.activeElement.id,
+    href: document.activeElement.getAttribute('href'),
+    graph: document.getElementById('graph')?.scrollLeft,
+  });
   location.reload();
 }
 
@@ -63,8 +77,9 @@ function restorePlace() {
   const place = choices.get('place', null);
   if (!place) return;
   choices.set('place', null);
-  const focused = document.getElementById(place.focus) ??
-                  [...document.links].find(each => each.getAttribute('href') === place.href);
+  const focused =
+    document.getElementById(place.focus) ??
+    [...document.links].find(each => each.getAttribute('href') === place.href);
   focused?.focus({preventScroll: true});
   document.getElementById('graph')?.scrollTo(place.graph, 0);
   scrollTo(0, place.y);
@@ -74,8 +89,12 @@ function setUpReloading() {
   const written = new Date(1000 * report.written);
   document.getElementById('written').textContent = `Written ${written.toLocaleString()}`;
   if (!report.live) return;
-  const box = element('input', {type: 'checkbox', id: 'follow', checked: choices.get('follow', true) && '',
-                                change: () => choices.set('follow', box.checked)});
+  const box = element('input', {
+    type: 'checkbox',
+    id: 'follow',
+    checked: choices.get('follow', true) && '',
+    change: () => choices.set('follow', box.checked),
+  });
   document.getElementById('written').after(element('label', box, ' Reload'));
   // A program that was killed leaves its file live, so the longer it is silent the less often we look.
   const pause = Math.min(Math.max(2500, (Date.now() - written) / 10), 600_000);
@@ -90,7 +109,8 @@ restorePlace();
 addEventListener('hashchange', navigate);
 addEventListener('resize', redraw);
 addEventListener('keydown', event => {
-  if (event.key === 'Escape' && event.target.type !== 'search') document.querySelector('nav a:nth-last-child(2)')?.click();
+  if (event.key === 'Escape' && event.target.type !== 'search')
+    document.querySelector('nav a:nth-last-child(2)')?.click();
 });
 )js";
 

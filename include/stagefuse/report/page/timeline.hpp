@@ -5,7 +5,11 @@ namespace stagefuse::detail::web_page {
 /// Tasks by thread and time, on a canvas, since there may be 100,000.
 inline constexpr const char* timeline = R"js(
 const timelineColours = [
-  ['compute', 'computing'], ['read', 'shuffle read'], ['write', 'shuffle write'], ['bad', 'failed'], ['idle', 'stopped'],
+  ['compute', 'computing'],
+  ['read', 'shuffle read'],
+  ['write', 'shuffle write'],
+  ['bad', 'failed'],
+  ['idle', 'stopped'],
 ];
 
 // The parts of a task's bar, as [colour, share]. Reading and writing are spread through a task, so only their
@@ -16,7 +20,11 @@ function barParts(task) {
   const share = seconds => Math.min(1, seconds / taskSeconds(task) || 0);
   const read = share(task.shuffle_read_seconds);
   const write = Math.min(1 - read, share(task.shuffle_write_seconds));
-  return [['read', read], ['compute', 1 - read - write], ['write', write]].filter(([, part]) => part > 0);
+  return [
+    ['read', read],
+    ['compute', 1 - read - write],
+    ['write', write],
+  ].filter(([, part]) => part > 0);
 }
 
 // A round step that cuts `length` into about `wanted` parts.
@@ -25,10 +33,13 @@ function tickStep(length, wanted) {
   return power * [1, 2, 5, 10].find(factor => power * factor >= length / wanted);
 }
 
-// `whole` is the job or the stage that `shown` make up. With several stages, a band above the threads marks them.
+// `whole` is the job or the stage that `shown` make up. A band above the threads marks several stages.
 function timeline(whole, shown, selected) {
-  const bars = shown.flatMap(stage => stage.tasks.filter(task => task.state !== 'waiting')
-    .flatMap(task => spansOf(task).map(span => ({stage, task, span}))));
+  const bars = shown.flatMap(stage =>
+    stage.tasks
+      .filter(task => task.state !== 'waiting')
+      .flatMap(task => spansOf(task).map(span => ({stage, task, span}))),
+  );
   const lanes = greatest(shown, stage => stage.threads);
   const laneHeight = Math.max(14, Math.min(30, Math.floor(320 / lanes)));
   const [left, top, axisHeight] = [64, shown.length > 1 ? 22 : 2, 20];
@@ -37,8 +48,9 @@ function timeline(whole, shown, selected) {
   const hint = 'Click a task to open it. Drag to zoom in.';
   const readout = element('p.readout', hint);
   const canvas = element('canvas', {
-    role: 'img', style: `height: ${height}px; touch-action: pan-y`,
-    'aria-label': `Timeline of ${counted(bars.length, 'task')} on ${counted(lanes, 'thread')}. The tables hold the same figures.`,
+    role: 'img',
+    style: `height: ${height}px; touch-action: pan-y`,
+    'aria-label': `Timeline of ${counted(bars.length, 'task')} on ${counted(lanes, 'thread')}`,
   });
   const reset = element('button', {hidden: '', click: () => zoom(0, length)}, 'Zoom out');
   let [from, to] = [0, length];
@@ -58,7 +70,10 @@ function timeline(whole, shown, selected) {
     const pen = canvas.getContext('2d');
     pen.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(pen, {font: `11px ${style.fontFamily}`, textBaseline: 'middle'});
-    const box = (name, ...rectangle) => { pen.fillStyle = colour[name]; pen.fillRect(...rectangle); };
+    const box = (name, ...rectangle) => {
+      pen.fillStyle = colour[name];
+      pen.fillRect(...rectangle);
+    };
     const write = (name, text, x, y, room = Infinity) => {
       pen.fillStyle = colour[name];
       if (room > 8 && pen.measureText(text).width < room) pen.fillText(text, x, y);
@@ -72,7 +87,9 @@ function timeline(whole, shown, selected) {
     for (let tick = Math.ceil(from / step); tick * step <= to; ++tick) {
       const x = xOf(whole.start + tick * step);
       box('line', x, top, 1, height - top - 4);
-      write('muted', (step < to / 100 ? `${+(tick * step).toFixed(7)} s` : duration(tick * step)), x + 4, height - 9, width - x - 4);
+      const needsMoreDigits = step < to / 100;
+      const label = needsMoreDigits ? `${Number((tick * step).toFixed(7))} s` : duration(tick * step);
+      write('muted', label, x + 4, height - 9, width - x - 4);
     }
 
     pen.beginPath();
@@ -88,10 +105,11 @@ function timeline(whole, shown, selected) {
     for (const {task, span} of bars) {
       const [start, full] = [xOf(span.start), span.seconds * pixels];
       const isPlain = full < 1 && task.state === 'succeeded';
-      if (start > width || start + full < left || (isPlain && painted[span.thread] === Math.floor(start))) continue;
+      if (start > width || start + full < left || (isPlain && painted[span.thread] === Math.floor(start)))
+        continue;
       painted[span.thread] = Math.floor(start);
       const [y, room] = [top + span.thread * laneHeight, Math.max(full > 3 ? full - 1 : full, 1)];
-      let x = start;
+      let x = full < 1 ? Math.floor(start) : start;
       for (const [name, share] of barParts(task)) {
         box(name, x, y, room * share, laneHeight - 2);
         x += room * share;
@@ -124,42 +142,58 @@ function timeline(whole, shown, selected) {
   }
 
   const describe = ({stage, task, span}) =>
-    [`Stage ${stage.id}, partition ${task.partition}${span === task ? '' : ', second pass'}: ${duration(span.seconds)}`,
-     ...measureColumns([task]).map(({label, value, format}) => `${label} ${format(value(task))}`)].join(' · ');
+    [
+      `Stage ${stage.id}, partition ${task.partition}${span === task ? '' : ', second pass'}`,
+      duration(span.seconds),
+      ...measureColumns([task]).map(({label, value, format}) => `${label} ${format(value(task))}`),
+    ].join(' · ');
 
-  fill(canvas, {
-    pointerdown(event) {
-      dragStart = event.offsetX;
-      canvas.setPointerCapture(event.pointerId);
+  fill(
+    canvas,
+    {
+      pointerdown(event) {
+        dragStart = event.offsetX;
+        canvas.setPointerCapture(event.pointerId);
+      },
+      pointermove(event) {
+        if (dragStart !== null) return draw(event.offsetX);
+        const bar = barAt(event);
+        readout.textContent = bar ? describe(bar) : hint;
+        canvas.style.cursor = bar ? 'pointer' : 'crosshair';
+      },
+      pointerup(event) {
+        if (dragStart === null) return;
+        const ends = [dragStart, event.offsetX].sort((a, b) => a - b);
+        dragStart = null;
+        if (ends[1] - ends[0] > 5) return zoom(...ends.map(timeAt));
+        const bar = barAt(event);
+        if (bar) location.hash = taskLink(bar.stage, bar.task.partition);
+      },
+      pointercancel() {
+        dragStart = null;
+        draw();
+      },
     },
-    pointermove(event) {
-      if (dragStart !== null) return draw(event.offsetX);
-      const bar = barAt(event);
-      readout.textContent = bar ? describe(bar) : hint;
-      canvas.style.cursor = bar ? 'pointer' : 'crosshair';
-    },
-    pointerup(event) {
-      if (dragStart === null) return;
-      const ends = [dragStart, event.offsetX].sort((a, b) => a - b);
-      dragStart = null;
-      if (ends[1] - ends[0] > 5) return zoom(...ends.map(timeAt));
-      const bar = barAt(event);
-      if (bar) location.hash = `${bar.stage.link}/task/${bar.task.partition}`;
-    },
-    pointercancel() {
-      dragStart = null;
-      draw();
-    },
-  }, []);
+    [],
+  );
   drawWhenShown(draw);
 
   const used = new Set();
   for (const {task} of bars) for (const [name] of barParts(task)) used.add(name);
-  const legend = timelineColours.filter(([name]) => used.has(name)).map(([name, label]) =>
-    element('span', element('i', {style: `background: var(--${name})`}), label));
+  const legend = timelineColours
+    .filter(([name]) => used.has(name))
+    .map(([name, label]) => element('span', element('i', {style: `background: var(--${name})`}), label));
   const busy = sum(shown, stage => stage.busy) / (length * lanes);
-  return section('Timeline', [element('span.muted', `${counted(lanes, 'thread')}, ${percent(Math.min(1, busy))} busy`),
-                              reset, element('div.row.legend.push', legend)], canvas, readout);
+  return section(
+    'Timeline',
+    [
+      element('span.muted', `${counted(lanes, 'thread')}, ${percent(Math.min(1, busy))} busy`),
+      reset,
+      element('div.row.legend.push', legend),
+    ],
+    canvas,
+    readout,
+  );
 }
 )js";
 
