@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstdint>
 #include <mutex>
-#include <string>
 #include <vector>
 
 #include <stagefuse/core/step.hpp>
@@ -79,8 +78,7 @@ std::int64_t count_approx_distinct(const P& input, double error) {
 struct make_count_approx_distinct {
   auto operator()(double relative_error = 0.05) const {
     if (is_nan(relative_error) || relative_error < 0.001 || relative_error > 1) {
-      fail({"countApproxDistinct: the relative error must be between 0.001 and 1, not ",
-            std::to_string(relative_error)});
+      fail({"countApproxDistinct: the relative error must be between 0.001 and 1, not ", relative_error});
     }
     return step{[relative_error]<class P>(const P& input) {
       STAGEFUSE_REQUIRE_HASH("countApproxDistinct", record_t<P>)

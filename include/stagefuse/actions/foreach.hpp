@@ -37,7 +37,7 @@ auto foreachPartition(F function) {
     {
       detail::action run("foreachPartition", input);
       run.run(run.all_partitions(), [&](detail::task& work) {
-        auto own_copy = f;
+        auto own_copy = f;  // NOLINT(performance-unnecessary-copy-initialization): it may be mutable
         auto records = detail::open_stream(input, work, work.partition());
         static_cast<void>(own_copy(records));
       });

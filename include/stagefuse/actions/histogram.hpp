@@ -49,6 +49,7 @@ inline std::vector<double> even_edges(const moments& range, std::int64_t buckets
   // Long doubles, where they are wider, keep the span finite and make round edges exact.
   const auto least = static_cast<long double>(range.least);
   std::vector<double> edges;
+  edges.reserve(static_cast<std::size_t>(buckets) + 1);
   for (std::int64_t i = 0; i < buckets; ++i) {
     edges.push_back(static_cast<double>(least + (range.greatest - least) * static_cast<long double>(i) /
                                                     static_cast<long double>(buckets)));

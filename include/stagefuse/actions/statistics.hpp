@@ -56,7 +56,7 @@ struct moments {
   }
 
   void cover(double low, double high) noexcept {
-    least = low < least ? low : least;
+    least = low < least || is_nan(least) ? low : least;
     greatest = high > greatest || is_nan(high) ? high : greatest;
   }
 
@@ -68,7 +68,7 @@ struct moments {
   std::int64_t size = 0;
   double total = 0;
   double squared_deviations = 0;
-  double least = std::numeric_limits<double>::infinity();
+  double least = std::numeric_limits<double>::quiet_NaN();  // until a number comes
   double greatest = -std::numeric_limits<double>::infinity();
 };
 

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include <stagefuse/core/dataset.hpp>
@@ -18,8 +17,7 @@ namespace detail {
 
 inline double checked_fraction(const char* name, double fraction, bool with_replacement) {
   if (is_nan(fraction) || fraction < 0 || fraction > (with_replacement ? 1e9 : 1)) {
-    fail({name, ": the fraction must be between 0 and ", with_replacement ? "1e9" : "1", ", not ",
-          std::to_string(fraction)});
+    fail({name, ": the fraction must be between 0 and ", with_replacement ? "1e9" : "1", ", not ", fraction});
   }
   return fraction;
 }
@@ -96,13 +94,12 @@ struct split_operator {
 inline std::vector<double> split_points(const std::vector<double>& weights) {
   std::vector<double> points{0};
   for (const double weight : weights) {
-    if (is_nan(weight) || weight < 0) fail({"randomSplit: a weight cannot be ", std::to_string(weight)});
+    if (is_nan(weight) || weight < 0) fail({"randomSplit: a weight cannot be ", weight});
     points.push_back(points.back() + weight);
   }
   const double total = points.back();
   if (total <= 0 || total > std::numeric_limits<double>::max()) {
-    fail({"randomSplit: the ", weights.size(), " weights must have a positive, finite sum, not ",
-          std::to_string(total)});
+    fail({"randomSplit: the ", weights.size(), " weights must have a positive, finite sum, not ", total});
   }
   for (double& point : points) point = point == total ? 1 : point / total;
   return points;
