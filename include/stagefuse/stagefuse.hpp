@@ -29,6 +29,7 @@
 #include <stagefuse/narrow/broadcast_join.hpp>
 #include <stagefuse/narrow/cache.hpp>
 #include <stagefuse/narrow/cartesian.hpp>
+#include <stagefuse/narrow/checkpoint.hpp>
 #include <stagefuse/narrow/coalesce.hpp>
 #include <stagefuse/narrow/filter.hpp>
 #include <stagefuse/narrow/filter_by_range.hpp>

@@ -14,7 +14,7 @@ STAGEFUSE_COLD inline std::string explain_plan(const action& planned) {
   std::vector<stage_report> stages;
   for (const auto& each : planned.whole().stages()) {
     each->id = std::ssize(stages);
-    describe_stage(stages.emplace_back(), each->id, stage_kind::shuffle_map, each->input);
+    describe_stage(stages.emplace_back(), each->id, each->kind(), each->input);
   }
   const std::int64_t last = std::ssize(stages);
   describe_stage(stages.emplace_back(), last, stage_kind::result, planned.shape());

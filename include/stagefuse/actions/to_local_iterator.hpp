@@ -28,7 +28,7 @@ class local_buffer final : public stream_buffer<record_t<P>> {
   }
 
  private:
-  bool refill(buffer<record_t<P>>& block) override {
+  bool refill(record_block<record_t<P>>& block) override {
     // A reader that carries on after an exception must not take the rest for the whole.
     if (failure_) std::rethrow_exception(failure_);
     if (partition_ == action_.shape().partitions) return false;
@@ -39,7 +39,7 @@ class local_buffer final : public stream_buffer<record_t<P>> {
                                [&] { return partition_range{partition_, partition_ + 1}; });
       tasks_->resume([&](task& work) {
         if (!records_) records_.emplace(input_, work, partition_);
-        more = detail::pull_block<P>(*records_, block);
+        more = records_->refill(block);
         work.report.output_records += std::ssize(block);
       });
     } catch (...) {
@@ -65,7 +65,7 @@ class local_buffer final : public stream_buffer<record_t<P>> {
   std::int64_t partition_ = 0;
   std::optional<job> job_;
   stage_run* tasks_ = nullptr;
-  std::optional<cursor_t<P>> records_;
+  std::optional<partition_buffer<P>> records_;
   std::exception_ptr failure_;
 };
 

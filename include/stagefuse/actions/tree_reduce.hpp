@@ -32,7 +32,7 @@ std::optional<V> merge_as_tree(origin where, const P& input, Partial partial, Me
   using numbered = std::pair<std::int64_t, V>;
   std::int64_t width = action(where.name, input).shape().partitions;
   auto partials = detail::summarise_partitions(
-      where.name, input, [partial](cursor_t<P>& records, std::int64_t partition) {
+      where.name, input, [partial](cursor_t<P>& records, std::int64_t partition, task&) {
         std::optional<V> value = partial(records);
         return value ? std::optional<numbered>(std::in_place, partition, std::move(*value)) : std::nullopt;
       });

@@ -31,6 +31,7 @@ class buffer {
   T* end() const noexcept { return end_; }
   T* data() const noexcept { return begin_; }
   T& operator[](std::size_t index) const noexcept { return begin_[index]; }
+  T& back() const noexcept { return *(end_ - 1); }
   std::span<T> span() const noexcept { return {begin_, end_}; }
   std::size_t size() const noexcept { return static_cast<std::size_t>(end_ - begin_); }
   std::size_t capacity() const noexcept { return static_cast<std::size_t>(limit_ - begin_); }
@@ -45,6 +46,12 @@ class buffer {
     T* element = ::new (static_cast<void*>(end_)) T(std::forward<Args>(args)...);
     end_ = element + 1;
     return *element;
+  }
+
+  T pop_back() noexcept(std::is_nothrow_move_constructible_v<T>) {
+    T last = std::move(back());
+    std::destroy_at(--end_);
+    return last;
   }
 
   void clear() noexcept {

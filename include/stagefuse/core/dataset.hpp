@@ -23,6 +23,8 @@ class no_partitions final : public block_node<T> {
     return result;
   }
 
+  bool identify(const plan&, fingerprint&) const override { return true; }
+
   std::unique_ptr<block_cursor<T>> open(task&, std::int64_t partition) const override {
     fail({"emptyDataset: there is no partition ", partition});
   }

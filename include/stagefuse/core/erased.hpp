@@ -7,16 +7,12 @@
 #include <memory>
 #include <span>
 
-#include <stagefuse/core/buffer.hpp>
 #include <stagefuse/core/function_ref.hpp>
 #include <stagefuse/core/pipeline.hpp>
+#include <stagefuse/core/record_block.hpp>
 #include <stagefuse/core/require.hpp>
 
 namespace stagefuse::detail {
-
-/// Records in a block that crosses an erased boundary: few enough to stay in the first-level cache.
-template <class T>
-inline constexpr std::size_t block_records = std::clamp<std::size_t>(8192 / sizeof(T), 1, 512);
 
 template <class T>
 using block_sink = function_ref<bool(std::span<T>)>;
@@ -122,7 +118,7 @@ class erasing_node final : public block_node<record_t<P>> {
     progress next(block_sink<record> sink) override {
       const progress state = records_.next([&](reference_t<P> each) {
         block_.emplace_back(detail::own(static_cast<reference_t<P>>(each)));
-        return block_.size() < block_records<record> || flush(sink);
+        return block_.has_room() || flush(sink);
       });
       return block_.empty() || flush(sink) ? state : progress::stopped;
     }
@@ -137,7 +133,7 @@ class erasing_node final : public block_node<record_t<P>> {
 
     task* task_;
     cursor_t<P> records_;
-    buffer<record> block_;
+    record_block<record> block_;
   };
 
   P input_;

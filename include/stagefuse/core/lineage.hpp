@@ -16,6 +16,7 @@
 namespace stagefuse::detail {
 
 class context_state;
+class fingerprint;
 class node;
 class plan;
 class stage;
@@ -98,6 +99,10 @@ class node {
 
   /// Called once per action, after the same call on each of `parents`.
   virtual planned prepare(plan& whole, std::span<const node_ptr> parents) const = 0;
+
+  /// Adds to `print` what tells this node's records from any others, and returns whether it could. If not,
+  /// they are known by its parents'.
+  virtual bool identify(const plan&, fingerprint&) const { return false; }
 
   /// Null for a plain range and what is made from plain ranges alone.
   const context_ptr& context() const noexcept { return context_; }

@@ -52,6 +52,9 @@ class any_key_rule {
 
   /// Rules with one identity place every key alike.
   virtual const void* identity() const noexcept { return this; }
+
+  /// Whether it has to be learnt from the data, as the key ranges of a sort do.
+  virtual bool is_learnt() const noexcept { return false; }
 };
 
 template <class K>
@@ -65,6 +68,8 @@ class key_rule : public any_key_rule {
 struct placement {
   std::int64_t partitions = 0;
   std::shared_ptr<const any_key_rule> rule;  // null: by hash
+
+  bool is_known_in_advance() const noexcept { return !rule || !rule->is_learnt(); }
 
   bool operator==(const placement& other) const noexcept {
     return partitions == other.partitions &&

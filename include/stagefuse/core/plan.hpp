@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <stagefuse/core/error.hpp>
+#include <stagefuse/core/fingerprint.hpp>
 #include <stagefuse/core/lineage.hpp>
 #include <stagefuse/core/options.hpp>
 
@@ -26,9 +27,12 @@ class stage {
   /// Frees the output, once every reader has run.
   virtual void release() noexcept = 0;
 
+  stage_kind kind() const noexcept { return ends_job ? stage_kind::result : stage_kind::shuffle_map; }
+
   layout input;
   std::int64_t id = -1;  // given when it runs
   std::int64_t readers_left = 0;
+  bool ends_job = false;  // its output outlasts the action, so it runs as the result of a job of its own
 };
 
 /// One action's view of a lineage: each node's layout, and the stages to run, parents first.
@@ -73,6 +77,35 @@ class plan {
   }
 
   const std::vector<std::unique_ptr<stage>>& stages() const noexcept { return stages_; }
+
+  /// Counts each stage's readers, and drops those with none, as behind a checkpoint that was resumed.
+  STAGEFUSE_COLD void keep_stages_for(const layout& result) {
+    for (stage* input : result.inputs) ++input->readers_left;
+    for (std::size_t i = stages_.size(); i-- > 0;) {
+      if (stages_[i]->readers_left == 0) continue;
+      for (stage* input : stages_[i]->input.inputs) ++input->readers_left;
+    }
+    std::erase_if(stages_, [](const std::unique_ptr<stage>& each) { return each->readers_left == 0; });
+  }
+
+  /// Adds to `print` the inputs of a node that has been prepared, and the shape of its lineage.
+  STAGEFUSE_COLD void identify(const node& vertex, fingerprint& print) const {
+    std::unordered_map<const node*, std::size_t> numbers;
+    for (std::vector<const node*> pending{&vertex}; !pending.empty();) {
+      const node* current = pending.back();
+      pending.pop_back();
+      const auto [known, is_new] = numbers.try_emplace(current, numbers.size());
+      print.write(known->second);
+      if (!is_new) continue;
+      const layout& shape = layout_of(*current);
+      print.write(shape.partitions);
+      for (const operator_report& each : shape.operators) print.write(each.name);
+      if (current->identify(*this, print)) continue;
+      const std::vector<node_ptr>& parents = nodes_.at(current).parents;
+      if (parents.empty()) print.spoil();
+      for (const node_ptr& parent : parents) pending.push_back(parent.get());
+    }
+  }
 
  private:
   struct entry {

@@ -13,9 +13,6 @@
 
 namespace stagefuse::detail {
 
-/// Records that an in-memory source pushes between checks for cancellation.
-inline constexpr std::uint64_t records_per_block = 2048;
-
 /// Any range as a source. `Range` is a reference if it is borrowed. One that can be measured is cut as Spark
 /// cuts a collection; one that is endless or can be read only once is streamed by the first partition.
 template <class Range>
@@ -64,6 +61,18 @@ class range_source final : public node {
     return result;
   }
 
+  bool identify(const plan&, [[maybe_unused]] fingerprint& print) const override {
+    if constexpr (measurable && storable<owned_t<reference>>) {
+      const std::lock_guard lock(begin_mutex_);
+      const auto last = detail::end_of(held_.range);
+      for (iterator position = detail::begin_of(held_.range); position != last; ++position) {
+        print.write(detail::element_at<range_type&>(position));
+      }
+      return true;
+    }
+    return false;
+  }
+
   class slice_cursor {
    public:
     slice_cursor(const range_source& source, task& work, std::int64_t partition)
@@ -71,9 +80,9 @@ class range_source final : public node {
 
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {
-      const std::uint64_t count = std::min(left_, records_per_block);
+      const std::uint64_t count = std::min(left_, task_->source_block);
       left_ -= count;
-      report_->input_records += static_cast<std::int64_t>(count);
+      task_->report.input_records += static_cast<std::int64_t>(count);
       iterator position = position_;
       if constexpr (indexed_range<range_type&>) {
         for (const iterator last = advanced(position, count); position != last; ++position) {
@@ -92,12 +101,12 @@ class range_source final : public node {
 
    private:
     slice_cursor(const slices& cut, task& work, std::int64_t partition)
-        : report_(&work.report),
+        : task_(&work),
           position_(cut.starts[static_cast<std::size_t>(partition)]),
           left_(slice_start(cut.size, partition + 1, std::ssize(cut.starts)) -
                 slice_start(cut.size, partition, std::ssize(cut.starts))) {}
 
-    task_report* report_;
+    task* task_;
     iterator position_;
     std::uint64_t left_;
   };
@@ -105,7 +114,7 @@ class range_source final : public node {
   class stream_cursor {
    public:
     stream_cursor(const range_source& source, task& work, std::int64_t partition)
-        : report_(&work.report), range_(&source.held_.range) {
+        : task_(&work), range_(&source.held_.range) {
       if (partition != 0) return;
       if (!multi_pass_range<range_type&> && source.consumed_.exchange(true)) {
         fail({source.where_.name, ": this range can be read only once; add | cache to use it again"});
@@ -117,16 +126,16 @@ class range_source final : public node {
     template <class Sink>
     progress next(Sink& sink) {
       if (!position_) return progress::finished;
-      for (std::uint64_t i = 0; i < records_per_block; ++i, ++*position_) {
+      for (std::uint64_t i = 0; i < task_->source_block; ++i, ++*position_) {
         if (*position_ == detail::end_of(*range_)) return progress::finished;
-        ++report_->input_records;
+        ++task_->report.input_records;
         if (!sink(detail::element_at<range_type&>(*position_))) return progress::stopped;
       }
       return progress::more;
     }
 
    private:
-    task_report* report_;
+    task* task_;
     range_type* range_;
     std::optional<iterator> position_;
   };

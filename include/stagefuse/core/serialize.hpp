@@ -3,42 +3,34 @@
 // Records as bytes, the form in which a shuffle holds them. A part with no serializer stays in memory as an
 // object, and its address stands in for it.
 
-#include <atomic>
 #include <cstring>
 #include <memory>
 
 #include <stagefuse/core/anatomy.hpp>
+#include <stagefuse/core/box_list.hpp>
 #include <stagefuse/core/bytes.hpp>
-#include <stagefuse/core/error.hpp>
 #include <stagefuse/core/own.hpp>
+#include <stagefuse/core/serializer.hpp>
 
 namespace stagefuse {
 
-/// Specialise this for a type that is not made of the shapes we know, or to replace our encoding:
-///
-///     template <> struct stagefuse::serializer<money> {
-///       static void write(auto& out, const money& value) { out.write(value.cents()); }
-///       static money read(stagefuse::byte_reader& in) { return money{in.read<std::int64_t>()}; }
-///     };
-///
-/// `write` runs twice for a value, first to measure it, and must write the same both times.
-template <class T>
-struct serializer {
-  using unspecialised = void;
-};
-
 namespace detail {
 
-template <class T>
-concept has_serializer = !requires { typename serializer<T>::unspecialised; };
+template <class T, std::size_t... I>
+consteval bool has_padding(std::index_sequence<I...>) {
+  return sizeof(T) != (sizeof(member_t<I, T>) + ... + 0);
+}
 
+/// A flat type is copied as it lies in memory. Padding would take stray bytes to disk, and so rules that out.
 struct flat_rule {
   template <class T>
   static consteval verdict judge() {
-    if constexpr (has_serializer<T> || !std::is_trivially_copyable_v<T>)
+    if constexpr (has_serializer<T> || !std::is_trivially_copyable_v<T> || optional_shaped<T>)
       return verdict::no;
+    else if constexpr (has_members<T>)
+      return has_padding<T>(member_indexes<T>{}) ? verdict::no : verdict::ask_parts;
     else
-      return standard_composite<T> || plain_aggregate<T> ? verdict::ask_parts : verdict::yes;
+      return is_std_array<T> ? verdict::ask_parts : verdict::yes;
   }
 };
 
@@ -65,6 +57,21 @@ consteval encoding encoding_of() {
 template <class T, encoding Kind>
 concept encoded_as = encoding_of<T>() == Kind;
 
+struct spillable_rule {
+  template <class T>
+  static consteval verdict judge() {
+    if constexpr (encoded_as<T, encoding::custom> || encoded_as<T, encoding::flat> ||
+                  encoded_as<T, encoding::text>)
+      return verdict::yes;
+    else
+      return encoded_as<T, encoding::boxed> ? verdict::no : verdict::ask_parts;
+  }
+};
+
+/// No part of it is boxed, so it can leave memory.
+template <class T>
+concept spillable = holds_throughout<spillable_rule, T>();
+
 /// A vector that is copied as one block.
 template <class T>
 concept flat_vector =
@@ -73,47 +80,6 @@ concept flat_vector =
 
 /// A length is one byte, or this byte and then eight.
 inline constexpr std::uint8_t long_length = 255;
-
-/// Owns the parts of records that have no serializer.
-class box_list {
- public:
-  struct any_box {
-    any_box() = default;
-    any_box(const any_box&) = delete;
-    any_box& operator=(const any_box&) = delete;
-    virtual ~any_box() = default;
-  };
-
-  template <class T>
-  struct box final : any_box {
-    template <class Value>
-    box(std::in_place_t, Value&& initial) : value(std::forward<Value>(initial)) {}
-
-    T take() {
-      if constexpr (copyable<T>) {
-        return value;
-      } else {
-        if (taken.exchange(true)) fail({"a record that cannot be copied was needed twice after a shuffle"});
-        return std::move(value);
-      }
-    }
-
-    T value;
-    std::atomic<bool> taken = false;
-  };
-
-  template <class T, class Value>
-  any_box* add(Value&& value) {
-    return boxes_.emplace_back(std::make_unique<box<T>>(std::in_place, std::forward<Value>(value))).get();
-  }
-
-  void adopt(box_list&& other) {
-    for (auto& each : other.boxes_) boxes_.push_back(std::move(each));
-  }
-
- private:
-  std::vector<std::unique_ptr<any_box>> boxes_;
-};
 
 /// The one description of the encoding's written side. `Output` either counts the bytes or stores them.
 template <class Output>
@@ -162,7 +128,7 @@ class encoder {
 
   template <class T, class Value, std::size_t... I>
   STAGEFUSE_INLINE void write_members([[maybe_unused]] Value&& value, std::index_sequence<I...>) {
-    if constexpr (sizeof...(I) == 0) write_as<bool>(false);  // a record of no bytes could not be found again
+    if constexpr (sizeof...(I) == 0) write_as<bool>(false);  // no record may be empty
     (write_as<member_t<I, T>>(detail::member<I>(std::forward<Value>(value))), ...);
   }
 
@@ -200,6 +166,11 @@ STAGEFUSE_INLINE std::size_t encoded_size(const Value& value) {
   byte_counter counter;
   counter.write_as<T>(value);
   return counter.size();
+}
+
+/// A record of no bytes could not be found again.
+[[noreturn]] inline void fail_empty_encoding() {
+  fail({"a serializer wrote no bytes for a record; it must write at least one"});
 }
 
 /// Writes into space that was measured with `encoded_size`.

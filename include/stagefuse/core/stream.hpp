@@ -2,12 +2,13 @@
 
 // Records for a consumer that pulls. They are pushed into a buffer, one block at a time.
 
+#include <algorithm>
 #include <cstddef>
 #include <iterator>
 #include <memory>
 
-#include <stagefuse/core/buffer.hpp>
 #include <stagefuse/core/pipeline.hpp>
+#include <stagefuse/core/record_block.hpp>
 #include <stagefuse/core/require.hpp>
 
 namespace stagefuse {
@@ -23,18 +24,18 @@ class stream_buffer {
 
   /// The current record, or null at the end. Only this reads ahead, so nothing is computed before it is
   /// needed.
-  STAGEFUSE_INLINE T* peek() { return next_ != block_.end() ? next_ : next_block(); }
+  STAGEFUSE_INLINE T* peek() { return next_ != end_ ? next_ : next_block(); }
 
   /// Steps past the current record, which stays valid until the next `peek`.
   STAGEFUSE_INLINE T* take() { return peek() != nullptr ? next_++ : nullptr; }
 
  protected:
   /// Appends any number of records, and returns whether more may follow.
-  virtual bool refill(buffer<T>& block) = 0;
+  virtual bool refill(record_block<T>& block) = 0;
 
   void restart() noexcept {
     block_.clear();
-    next_ = block_.end();
+    next_ = end_ = nullptr;
     more_ = true;
   }
 
@@ -48,33 +49,44 @@ class stream_buffer {
         restart();
         throw;
       }
-      next_ = block_.begin();
+      next_ = block_.span().data();
+      end_ = next_ + block_.size();
       if (!block_.empty()) return next_;
     }
     return nullptr;
   }
 
-  buffer<T> block_;
+  record_block<T> block_;
   T* next_ = nullptr;
+  T* end_ = nullptr;
   bool more_ = true;
 };
 
 template <class P>
-bool pull_block(cursor_t<P>& records, buffer<record_t<P>>& block) {
-  return records.next([&](reference_t<P> record) {
-    block.emplace_back(detail::own(static_cast<reference_t<P>>(record)));
-  }) == progress::more;
-}
-
-template <class P>
 class partition_buffer final : public stream_buffer<record_t<P>> {
+  using block_type = record_block<record_t<P>>;
+
  public:
-  partition_buffer(const P& input, task& work, std::int64_t partition) : records_(input, work, partition) {}
+  partition_buffer(const P& input, task& work, std::int64_t partition)
+      : task_(&work), records_(input, work, partition) {}
+
+  /// A source's block can grow into any amount, so blocks start small and grow only while their output is.
+  bool refill(block_type& block) override {
+    const std::uint64_t outer =
+        std::exchange(task_->source_block, std::min(task_->source_block, source_block_));
+    const progress state = records_.next(
+        [&](reference_t<P> record) { block.emplace_back(detail::own(static_cast<reference_t<P>>(record))); });
+    task_->source_block = outer;
+    source_block_ =
+        std::clamp<std::uint64_t>(source_block_ * block_type::most_heap_bytes / (block.bytes() + 1), 1,
+                                  std::min(4 * source_block_, records_per_block));
+    return state == progress::more;
+  }
 
  private:
-  bool refill(buffer<record_t<P>>& block) override { return detail::pull_block<P>(records_, block); }
-
+  task* task_;
   cursor_t<P> records_;
+  std::uint64_t source_block_ = 1;
 };
 
 }  // namespace detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <stop_token>
@@ -13,7 +14,31 @@
 
 namespace stagefuse::detail {
 
+class memory_budget;
 class memory_pool;
+class spill_space;
+
+/// Records that an in-memory source pushes between checks for cancellation.
+inline constexpr std::uint64_t records_per_block = 2048;
+
+/// Adds its own lifetime, times `weight`, to a number of seconds.
+class stopwatch {
+ public:
+  explicit stopwatch(double& seconds, double weight = 1) noexcept : seconds_(&seconds), weight_(weight) {}
+  stopwatch(const stopwatch&) = delete;
+  stopwatch& operator=(const stopwatch&) = delete;
+  STAGEFUSE_NOINLINE ~stopwatch() {
+    // Set rather than added to, so that one stopwatch inside another does not count twice.
+    *seconds_ =
+        before_ + weight_ * std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  double* seconds_;
+  double before_ = *seconds_;
+  double weight_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
 
 /// Tells an action's tasks to give up: one of them failed, or the user cancelled.
 class stop_signal {
@@ -53,8 +78,11 @@ class tally {
 struct alignas(cache_line_bytes) task {
   const plan* whole = nullptr;
   memory_pool* memory = nullptr;
+  memory_budget* budget = nullptr;
+  spill_space* disk = nullptr;
   const stop_signal* stop = nullptr;
   std::size_t index = 0;  // among the stage's tasks, which need not cover every partition
+  std::uint64_t source_block = records_per_block;  // lowered by a consumer that buffers large records
   task_report report;
   std::vector<std::unique_ptr<tally>> tallies;
 

@@ -41,6 +41,17 @@ class file_source : public node {
     return result;
   }
 
+  STAGEFUSE_COLD bool identify(const plan& whole, fingerprint& print) const override {
+    for (const listed_file& file : whole.state_of<file_splits>(*this).files()) {
+      std::error_code failure;
+      const auto written = std::filesystem::last_write_time(file.path, failure).time_since_epoch().count();
+      if (failure || file.is_stream) return false;
+      print.write(file.path);
+      print.write(std::array{file.size, static_cast<std::int64_t>(written)});
+    }
+    return true;
+  }
+
  protected:
   std::span<const file_piece> pieces_of(const task& work, std::int64_t partition) const {
     return work.whole->state_of<file_splits>(*this).pieces_of(partition);

@@ -54,6 +54,7 @@ class file_splits {
     group(wanted ? 0 : share - share / 8);
   }
 
+  const std::vector<listed_file>& files() const noexcept { return files_; }
   std::int64_t partitions() const noexcept { return std::ssize(ends_); }
 
   std::span<const file_piece> pieces_of(std::int64_t partition) const noexcept {

@@ -23,12 +23,19 @@ class broadcast_stage final : public shuffle_stage {
     shuffle_stage::run(tasks);
     tasks.resume([&](task& work) {
       const bucket all = output()[0];
+      constexpr std::size_t index_bytes_per_record = 48;
+      std::size_t bytes = all.bytes();
+      for (std::size_t i = 0; i < tasks.size(); ++i)
+        bytes += static_cast<std::size_t>(output().records_from(i)) * index_bytes_per_record;
+      work.budget->require_room(bytes, "the other side of broadcastJoin", "use join");
+      charge_.emplace(*work.budget).set(bytes);
       groups_.emplace(*work.memory).load({&all, 1}, work);
     });
   }
 
   void release() noexcept override {
     groups_.reset();
+    charge_.reset();
     shuffle_stage::release();
   }
 
@@ -41,6 +48,7 @@ class broadcast_stage final : public shuffle_stage {
 
  private:
   std::optional<key_groups<K, W>> groups_;
+  std::optional<memory_charge> charge_;
 };
 
 template <class P, class W, int OtherStages>

@@ -7,7 +7,7 @@
 
 #include <stagefuse/core/dataset.hpp>
 #include <stagefuse/runtime/context.hpp>
-#include <stagefuse/runtime/record_store.hpp>
+#include <stagefuse/shuffle/kept_partition.hpp>
 
 namespace stagefuse {
 namespace detail {
@@ -46,7 +46,8 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
       state->parent = static_cast<const block_node<record>*>(parents[0].get());
       state->partitioner = shape.partitioner;
       // Files may have come or gone since an earlier action filled a part.
-      if (!contents_ || std::ssize(contents_->partitions) != shape.partitions) {
+      if (!contents_ || contents_->context.state != whole.context() ||
+          std::ssize(contents_->partitions) != shape.partitions) {
         contents_ = std::make_shared<contents>(whole.context(), shape.partitions);
       }
       contents_->report.saved_stages = stages_before(whole, shape);
@@ -63,18 +64,29 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
     // Whoever holds the lock is running, and needs no other task in order to finish.
     const std::lock_guard lock(kept.filling);
     if (!kept.records) {
-      kept.records.emplace(compute(*state.parent, work, partition, state.kept->context.state->memory));
-      count_filled(state, std::ssize(*kept.records));
+      kept.records.emplace(*state.parent, work, partition);
+      count_filled(state, kept.records->size());
     } else {
-      work.report.cache_read_records += std::ssize(*kept.records);
+      work.report.cache_read_records += kept.records->size();
     }
-    return std::make_unique<cursor>(*kept.records);
+    return kept.records->open(work);
+  }
+
+  /// A full cache has no lineage left to be known by, only its records.
+  bool identify([[maybe_unused]] const plan& whole, [[maybe_unused]] fingerprint& print) const override {
+    if constexpr (storable<record>) {
+      const use& state = whole.state_of<use>(*this);
+      if (state.parent != nullptr) return false;
+      for (const slot& kept : state.kept->partitions) kept.records->identify(print);
+      return true;
+    }
+    return false;
   }
 
  private:
   struct slot {
     std::mutex filling;
-    std::optional<record_store<record>> records;
+    std::optional<kept_partition<Reference>> records;
   };
 
   struct contents {
@@ -97,40 +109,6 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
     const block_node<record>* parent = nullptr;
     std::optional<placement> partitioner;
   };
-
-  class cursor final : public block_cursor<record> {
-   public:
-    explicit cursor(const record_store<record>& records) noexcept : records_(&records) {}
-
-    progress next(block_sink<record> sink) override {
-      if (unread_.empty()) {
-        if (block_ == records_->blocks()) return progress::finished;
-        unread_ = records_->block(block_++);
-      }
-      const std::span<record> some = unread_.first(std::min<std::size_t>(unread_.size(), records_per_block));
-      unread_ = unread_.subspan(some.size());
-      return sink(some) ? progress::more : progress::stopped;
-    }
-
-   private:
-    const record_store<record>* records_;
-    std::size_t block_ = 0;
-    std::span<record> unread_;
-  };
-
-  static record_store<record> compute(const block_node<record>& parent, task& work, std::int64_t partition,
-                                      memory_pool& memory) {
-    record_store<record> records(memory);
-    const auto blocks = parent.open(work, partition);
-    const auto keep = [&](std::span<record> block) {
-      work.poll();
-      for (record& each : block) records.push_back(static_cast<Reference>(each));
-      return true;
-    };
-    while (blocks->next(keep) == progress::more) {
-    }
-    return records;
-  }
 
   /// A full cache lets go of its lineage, so that loops stay flat in memory.
   void count_filled(const use& state, std::int64_t records) const {
@@ -163,7 +141,7 @@ struct make_cache {
 }  // namespace detail
 
 /// Narrow. A `dataset` that keeps each partition when an action first computes it, with the order and the
-/// partitioner. The last handle to it frees it.
+/// partitioner. What does not fit in memory goes to disk. The last handle to it frees it.
 inline constexpr detail::bare<detail::make_cache> cache;
 
 }  // namespace stagefuse

@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include <stagefuse/core/footprint.hpp>
 #include <stagefuse/core/step.hpp>
+#include <stagefuse/runtime/memory_budget.hpp>
 #include <stagefuse/runtime/record_store.hpp>
 
 namespace stagefuse {
@@ -36,8 +38,12 @@ class cartesian_source final : public node {
         : task_(&work),
           left_(source.left_, work, partition / source.right_.partitions_in(*work.whole)),
           right_(*work.memory) {
+      std::size_t bytes = 0;
       cursor_t<Right>(source.right_, work, partition % source.right_.partitions_in(*work.whole))
           .drain([&](reference_t<Right> record) {
+            bytes += sizeof(record_t<Right>) + detail::heap_bytes(record);
+            work.budget->require_room(bytes, "a partition of the other side of cartesian",
+                                      "give that side more partitions");
             right_.push_back(detail::own(static_cast<reference_t<Right>>(record)));
           });
     }

@@ -5,15 +5,18 @@
 #include <utility>
 #include <vector>
 
+#include <stagefuse/core/footprint.hpp>
 #include <stagefuse/core/step.hpp>
+#include <stagefuse/runtime/memory_budget.hpp>
 
 namespace stagefuse {
 namespace detail {
 
-/// Pushes at most one record for each partition: what `summarise(cursor, partition)` returns, an optional.
+/// Pushes at most one record for each partition: what `summarise(cursor, partition, task)` returns, an
+/// optional.
 template <class P, class Summarise>
 class summary_source final : public node {
-  using result = std::invoke_result_t<const Summarise&, cursor_t<P>&, std::int64_t>;
+  using result = std::invoke_result_t<const Summarise&, cursor_t<P>&, std::int64_t, task&>;
 
  public:
   using node_type = summary_source;
@@ -32,15 +35,19 @@ class summary_source final : public node {
   class cursor {
    public:
     cursor(const summary_source& source, task& work, std::int64_t partition)
-        : summarise_(&source.summarise_), partition_(partition), records_(source.input_, work, partition) {}
+        : task_(&work),
+          summarise_(&source.summarise_),
+          partition_(partition),
+          records_(source.input_, work, partition) {}
 
     template <class Sink>
     progress next(Sink& sink) {
-      result summary = (*summarise_)(records_, partition_);
+      result summary = (*summarise_)(records_, partition_, *task_);
       return !summary || sink(std::move(*summary)) ? progress::finished : progress::stopped;
     }
 
    private:
+    task* task_;
     const Summarise* summarise_;
     std::int64_t partition_;
     cursor_t<P> records_;
@@ -59,9 +66,15 @@ auto summarise_partitions(const char* name, P input, Summarise summarise) {
 
 template <class R>
 struct gather_partition {
-  std::optional<std::vector<owned_t<R>>> operator()(auto& records, std::int64_t) const {
+  std::optional<std::vector<owned_t<R>>> operator()(auto& records, std::int64_t, task& work) const {
     std::vector<owned_t<R>> all;
-    records.drain([&](R record) { all.push_back(detail::own(static_cast<R>(record))); });
+    std::size_t bytes = 0;
+    records.drain([&](R record) {
+      all.push_back(detail::own(static_cast<R>(record)));
+      bytes += sizeof(owned_t<R>) + detail::heap_bytes<counting::contents, owned_t<R>>(all.back());
+      work.budget->require_room(bytes, "a partition in glom",
+                                "use mapPartitions, which streams it, or more partitions");
+    });
     return all;
   }
 };

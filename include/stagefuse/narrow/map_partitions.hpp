@@ -51,7 +51,8 @@ class partition_function_source final : public node {
   class cursor {
    public:
     cursor(const partition_function_source& source, task& work, std::int64_t partition)
-        : function_(source.function_),
+        : task_(&work),
+          function_(source.function_),
           streams_(std::apply(
               [&](const auto&... input) { return streams{detail::open_stream(input, work, partition)...}; },
               source.inputs_)),
@@ -62,7 +63,7 @@ class partition_function_source final : public node {
 
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {
-      for (std::uint64_t i = 0; i < records_per_block; ++i, ++position_) {
+      for (std::uint64_t i = 0; i < task_->source_block; ++i, ++position_) {
         if (position_ == last_) return progress::finished;
         if (!sink(detail::element_at<result>(position_))) return progress::stopped;
       }
@@ -72,6 +73,7 @@ class partition_function_source final : public node {
    private:
     using streams = std::tuple<stream_of<First>, stream_of<Others>...>;
 
+    task* task_;
     F function_;
     streams streams_;
     result output_;

@@ -77,14 +77,14 @@ class indexing_node final : public block_node<std::pair<T, std::int64_t>> {
     cursor(const source& input, task& work, std::int64_t partition)
         : local_(input.counted != nullptr ? page_store()
                                           : store_partition(*input.side, work, partition, {}, false)),
-          records_(input.counted != nullptr ? input.counted->records_of(partition) : local_[0], work),
+          records_(work, input.counted != nullptr ? input.counted->records_of(partition) : local_[0]),
           index_(input.counted != nullptr ? input.counted->first_index_of(partition) : 0) {}
 
     progress next(block_sink<record> sink) override {
       block_.clear();
       const bool more = records_.read_while([&](byte_reader& in) {
         block_.emplace_back(in.read<T>(), index_++);
-        return has_room(block_);
+        return block_.has_room();
       });
       if (!sink(block_.span())) return progress::stopped;
       return more ? progress::more : progress::finished;
@@ -94,7 +94,7 @@ class indexing_node final : public block_node<std::pair<T, std::int64_t>> {
     page_store local_;
     bucket_reader records_;
     std::int64_t index_;
-    buffer<record> block_;
+    record_block<record> block_;
   };
 
   origin where_;

@@ -14,10 +14,6 @@
 
 namespace stagefuse::detail {
 
-inline const context_ptr& context_of(const node& root) {
-  return root.context() ? root.context() : default_context().state();
-}
-
 /// One call of an action: a plan, and the jobs that run it. Most actions need one job. Those that need more
 /// share the shuffles, which run with the first.
 class action {
@@ -38,21 +34,19 @@ class action {
 
   /// As above, choosing the partitions once the earlier stages have run.
   STAGEFUSE_NOINLINE void run(function_ref<partition_range()> choose, function_ref<void(task&)> body) {
-    job current(context(), job_name());
-    try {
-      if (stage_run* tasks = begin(current, choose)) tasks->run(body);
-      current.finish();
-    } catch (...) {
-      current.finish_failed();
-      throw;
+    for (std::size_t i = stages_run_; i < plan_->stages().size(); ++i) {
+      const stage& last = *plan_->stages()[i];
+      if (last.ends_job)
+        run_as_job(stage_name(last.input.operators), [&](job& current) { run_stages(current, i + 1, 0); });
     }
+    run_as_job(job_name(), [&](job& current) {
+      if (stage_run* tasks = begin(current, choose)) tasks->run(body);
+    });
   }
 
   /// Runs the stages that the result depends on, and returns the result stage's tasks, if it has any.
   STAGEFUSE_COLD stage_run* begin(job& current, function_ref<partition_range()> choose) {
-    if (stop_.raised()) throw cancelled();
-    current.expect_stages(1 + (parents_have_run_ ? 0 : plan_->stages().size()));
-    if (!std::exchange(parents_have_run_, true)) run_parents(current);
+    run_stages(current, plan_->stages().size(), 1);
     const partition_range partitions = choose();
     if (partitions.size() == 0) return nullptr;
     return &current.begin_stage(*plan_, stop_, shape_, stage_kind::result, partitions);
@@ -73,23 +67,36 @@ class action {
     try {
       shape_ = layout_in(plan_.emplace(root, context_.state, context().settings));
       shape_.add_operator(name);
+      plan_->keep_stages_for(shape_);
     } catch (...) {
       job(context(), name).finish_failed();
       throw;
     }
   }
 
-  void run_parents(job& current) {
-    for (stage* input : shape_.inputs) ++input->readers_left;
-    for (const auto& each : plan_->stages()) {
-      for (stage* input : each->input.inputs) ++input->readers_left;
+  STAGEFUSE_COLD void run_as_job(std::string name, function_ref<void(job&)> work) const {
+    job current(context(), std::move(name));
+    try {
+      work(current);
+      current.finish();
+    } catch (...) {
+      current.finish_failed();
+      throw;
     }
-    for (const auto& each : plan_->stages()) {
-      stage_run& tasks = current.begin_stage(*plan_, stop_, each->input, stage_kind::shuffle_map,
-                                             {0, each->input.partitions});
-      each->id = current.stage_id();
-      each->run(tasks);
-      for (stage* input : each->input.inputs) {
+  }
+
+  /// Runs the plan's stages up to `end`, in a job that will have `more` after them.
+  STAGEFUSE_COLD void run_stages(job& current, std::size_t end, std::size_t more) {
+    if (stop_.raised()) throw cancelled();
+    current.expect_stages(end - stages_run_ + more);
+    while (stages_run_ < end) {
+      stage& each = *plan_->stages()[stages_run_++];
+
+      stage_run& tasks =
+          current.begin_stage(*plan_, stop_, each.input, each.kind(), {0, each.input.partitions});
+      each.id = current.stage_id();
+      each.run(tasks);
+      for (stage* input : each.input.inputs) {
         if (--input->readers_left == 0) input->release();
       }
     }
@@ -99,7 +106,7 @@ class action {
   stop_signal stop_;
   std::optional<plan> plan_;
   layout shape_;
-  bool parents_have_run_ = false;
+  std::size_t stages_run_ = 0;
 };
 
 /// Runs a job that calls `body(cursor, task)` for each of `partitions`, and returns the results in order.

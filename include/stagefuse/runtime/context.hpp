@@ -6,6 +6,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include <stagefuse/core/error.hpp>
@@ -18,25 +21,15 @@
 #include <stagefuse/report/progress_bar.hpp>
 #include <stagefuse/report/report_file.hpp>
 #include <stagefuse/report/trace.hpp>
+#include <stagefuse/runtime/defaults.hpp>
 #include <stagefuse/runtime/executor.hpp>
 #include <stagefuse/runtime/history.hpp>
+#include <stagefuse/runtime/memory_budget.hpp>
 #include <stagefuse/runtime/memory_pool.hpp>
+#include <stagefuse/runtime/spill_space.hpp>
 
 namespace stagefuse {
 namespace detail {
-
-STAGEFUSE_COLD inline options with_defaults(options given) {
-  const auto fill = [](const char* name, std::int64_t& value, std::int64_t fallback) {
-    if (value < 0) fail({"options: ", name, " cannot be negative, but is ", value});
-    if (value == 0) value = fallback;
-  };
-  fill("threads", given.threads, available_cores());
-  fill("parallelism", given.parallelism, 2 * available_cores());
-  fill("tuning.read_block_bytes", given.tuning.read_block_bytes, 256 << 10);
-  fill("tuning.combine_keys", given.tuning.combine_keys, 128 << 10);
-  checked_partitions("options: parallelism", given.parallelism);
-  return given;
-}
 
 inline task*& task_on_this_thread() noexcept {
   thread_local task* running = nullptr;
@@ -52,7 +45,25 @@ inline std::int64_t next_context_id() noexcept {
 class context_state {
  public:
   STAGEFUSE_COLD explicit context_state(options given)
-      : settings(with_defaults(std::move(given))), tasks(settings.threads) {}
+      : settings(with_defaults(std::move(given))),
+        budget(settings.memory_limit, settings.threads),
+        tasks(budget.tasks_at_once()) {}
+
+  /// Lets the system have the memory that lies idle, but for a little that makes the next job start faster.
+  void trim_memory() noexcept {
+    memory.trim(static_cast<std::size_t>(std::min<std::int64_t>(64 << 20, budget.limit() / 8)));
+  }
+
+  /// How many checkpoints this context has already made in a folder.
+  STAGEFUSE_COLD std::int64_t next_checkpoint_in(const std::filesystem::path& folder) {
+    const std::string name = (folder / "").lexically_normal().string();
+    const std::lock_guard lock(mutex_);
+    for (auto& [known, made] : checkpoints_) {
+      if (known == name) return made++;
+    }
+    checkpoints_.emplace_back(name, 1);
+    return 0;
+  }
 
   /// Seconds since the context was made.
   double now() const noexcept {
@@ -60,12 +71,14 @@ class context_state {
   }
 
   const options settings;
+  memory_budget budget;
   const std::int64_t id = next_context_id();
-  const std::int64_t usable_threads = std::min(settings.threads, available_cores());
+  const std::int64_t usable_threads = std::min(budget.tasks_at_once(), this_machine().cores);
   const progress_style bar_style = choose_progress_style(settings.progress_bar);
   live_report* const report_file = live_report::from_environment();
   executor tasks;
   memory_pool memory;
+  spill_space disk{settings.temp_dir};
   job_history history;
   std::atomic<std::uint64_t> cancellations = 0;
   std::atomic<std::int64_t> jobs_started = 0;
@@ -76,6 +89,8 @@ class context_state {
   task*& (*const current_task)() noexcept = task_on_this_thread;
 
  private:
+  std::mutex mutex_;
+  std::vector<std::pair<std::string, std::int64_t>> checkpoints_;
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
 };
 
@@ -84,9 +99,8 @@ struct context_lease {
   explicit context_lease(context_ptr leased) noexcept : state(std::move(leased)) {}
   context_lease(const context_lease&) = delete;
   context_lease& operator=(const context_lease&) = delete;
-  ~context_lease() { state->memory.trim(spare_bytes); }
+  ~context_lease() { state->trim_memory(); }
 
-  static constexpr std::size_t spare_bytes = std::size_t{64} << 20;
   context_ptr state;
 };
 
@@ -120,6 +134,14 @@ inline context& default_context() {
   static context shared;
   return shared;
 }
+
+namespace detail {
+
+inline const context_ptr& context_of(const node& root) {
+  return root.context() ? root.context() : default_context().state();
+}
+
+}  // namespace detail
 
 /// Writes the context's recent jobs as one web page that needs no network. Like the two below, it replaces
 /// the file in one step, or throws `io_error`.

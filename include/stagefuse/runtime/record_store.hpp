@@ -32,6 +32,7 @@ class record_store {
     end_ = ::new (static_cast<void*>(end_)) T(std::forward<Value>(value)) + 1;
   }
 
+  std::size_t bytes() const noexcept { return memory_.bytes(); }
   std::size_t blocks() const noexcept { return blocks_.size(); }
 
   std::span<T> block(std::size_t index) const noexcept {

@@ -49,6 +49,8 @@ class stage_run {
     for (std::size_t i = 0; i < tasks_.size(); ++i) {
       tasks_[i].whole = &whole;
       tasks_[i].memory = &context.memory;
+      tasks_[i].budget = &context.budget;
+      tasks_[i].disk = &context.disk;
       tasks_[i].stop = &stop;
       tasks_[i].index = i;
       tasks_[i].report.partition = partitions.first + static_cast<std::int64_t>(i);

@@ -26,6 +26,7 @@ class combining_writer : scattering_sink {
 
   combining_writer(const write_target& target, const Combiner& combiner)
       : combiner_(combiner),
+        report_(&target.work->report),
         output_(target),
         table_(*target.work->memory),
         most_keys_(static_cast<std::size_t>(target.work->whole->settings().tuning.combine_keys)),
@@ -37,6 +38,7 @@ class combining_writer : scattering_sink {
     const std::uint64_t hash = form::hash(key);
     auto&& value = std::get<1>(std::forward<Pair>(record));
     using passed = decltype(value);
+    if constexpr (may_own_heap<C>) note_growth(detail::heap_bytes(value));
     if (mode_ == mode::small) {
       table_.search(
           key, hash,
@@ -51,7 +53,7 @@ class combining_writer : scattering_sink {
     } else if constexpr (can_queue) {
       table_.prefetch_slot(hash);
       queue_.emplace_back(queued{form::keep(key, queued_text_), hash, value});
-      if (queue_.size() == queue_length) take_queued();
+      if (queue_.size() == queue_length || queued_text_.bytes() >= cached_bytes) take_queued();
     } else {
       take(key, hash, static_cast<passed>(value));
     }
@@ -98,7 +100,8 @@ class combining_writer : scattering_sink {
           ++repeats_;
         },
         [&]() -> C { return combiner_.create(std::forward<Value>(value)); },
-        [&](entry&) {
+        [&](entry& added) {
+          heap_bytes_ += heap_bytes_in(added);
           if (queue_.empty()) review();
         });
   }
@@ -134,31 +137,55 @@ class combining_writer : scattering_sink {
     review();
   }
 
+  static std::size_t heap_bytes_in(const entry& each) {
+    return detail::heap_bytes(each.key) + detail::heap_bytes(each.value);
+  }
+
+  /// Results that own memory can grow with every value, so they are weighed again after enough have come.
+  STAGEFUSE_INLINE void note_growth(std::size_t value_bytes) {
+    constexpr std::size_t per_value = 64;
+    if ((unweighed_bytes_ += sizeof(V) + per_value + value_bytes) >= most_bytes / 2) weigh();
+  }
+
+  STAGEFUSE_NOINLINE void weigh() {
+    if constexpr (can_queue) take_queued();
+    unweighed_bytes_ = heap_bytes_ = 0;
+    for (const entry& each : table_.entries()) heap_bytes_ += heap_bytes_in(each);
+    review();
+  }
+
   /// Empties a table that is full, or that sees too few repeats. In that case the next records bypass it.
   STAGEFUSE_NOINLINE void review() {
+    if (mode_ == mode::bypassed) return;
     const std::size_t keys = table_.size();
-    const std::size_t bytes = keys * entry_bytes + table_.key_bytes();
+    const std::size_t bytes = keys * entry_bytes + table_.key_bytes() + heap_bytes_;
     if (mode_ == mode::small && bytes < cached_bytes && keys < most_keys_ / 16) return;
     const bool full = keys >= most_keys_ || bytes >= most_bytes;
-    const bool pays = full ? repeats_ >= keys : keys < most_keys_ / 8 || repeats_ * 32 >= keys;
+    const bool pays =
+        mode_ == mode::small || (full ? repeats_ >= keys : keys < most_keys_ / 8 || repeats_ * 32 >= keys);
     mode_ = pays ? mode::large : mode::bypassed;
     to_bypass_ = 32 * most_keys_;
     if (full || !pays) flush();
   }
 
   STAGEFUSE_NOINLINE void flush() {
+    const stopwatch timing(report_->shuffle_write_seconds);
     for (entry& each : table_.entries()) output_.write(each.key, form::hash(each.key), std::move(each.value));
     table_.clear();
     repeats_ = 0;
+    heap_bytes_ = 0;
   }
 
   Combiner combiner_;
+  task_report* report_;
   scatter_writer<K, C> output_;
   key_table<K, C> table_;
   std::size_t most_keys_;
   mode mode_ = mode::small;
   std::size_t repeats_ = 0;  // not counted while the table is small
   std::size_t to_bypass_ = 0;
+  std::size_t heap_bytes_ = 0;
+  std::size_t unweighed_bytes_ = 0;
   buffer<queued> queue_;
   arena queued_text_;
 };
@@ -170,12 +197,13 @@ class combining_merger {
  public:
   using record = keyed_record_t<K, C>;
   using parameters = Merge;
+  using sides = hashed_sides<0, K, C>;
 
   combining_merger(task& work, const Merge& merge) : task_(&work), merge_(merge), table_(*work.memory) {}
 
-  void load(std::span<const bucket> sides) {
+  void load(std::span<const bucket> buckets) {
     table_.clear();
-    bucket_reader(sides[0], *task_).read_all([&](byte_reader& in) {
+    bucket_reader(*task_, buckets[0]).read_all([&](byte_reader& in) {
       const auto key = form::read(in);
       C value = in.read<C>();
       table_.update_or_add(
@@ -187,11 +215,12 @@ class combining_merger {
     unsent_ = table_.entries();
   }
 
-  bool fill(buffer<record>& block) {
-    const std::size_t count = std::min(unsent_.size(), block_records<record>);
-    for (auto& each : unsent_.first(count))
-      detail::add_keyed<K, C>(block, std::move(each.key), std::move(each.value));
-    unsent_ = unsent_.subspan(count);
+  bool fill(record_block<record>& block) {
+    std::size_t sent = 0;
+    for (; sent < unsent_.size() && block.has_room(); ++sent) {
+      detail::add_keyed<K, C>(block, std::move(unsent_[sent].key), std::move(unsent_[sent].value));
+    }
+    unsent_ = unsent_.subspan(sent);
     return !unsent_.empty();
   }
 

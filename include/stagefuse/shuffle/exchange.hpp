@@ -14,21 +14,17 @@
 
 namespace stagefuse::detail {
 
-/// Runs `side` on one partition, into `store`.
-inline void write_partition(const map_side& side, task& work, std::int64_t partition, const routing& route,
-                            page_store& store, std::size_t writer) {
+inline map_output write_partition(const map_side& side, task& work, std::int64_t partition,
+                                  const routing& route) {
   page_writer pages(work, route.buckets());
   side.write(work, partition, route, pages);
-  store.put(writer, pages.finish(), work);
+  return pages.finish();
 }
 
 /// Runs `side` on one partition, into a store of its own.
 inline page_store store_partition(const map_side& side, task& work, std::int64_t partition,
                                   const routing& route, bool is_shuffled) {
-  page_store store(1, is_shuffled);
-  write_partition(side, work, partition, route, store, 0);
-  store.index(route.buckets());
-  return store;
+  return {write_partition(side, work, partition, route), route.buckets(), work, is_shuffled};
 }
 
 /// A stage that leaves its output in pages.
@@ -50,8 +46,9 @@ class shuffle_stage : public page_stage {
 
   STAGEFUSE_COLD void run(stage_run& tasks) override {
     output_ = page_store(tasks.size(), true);
-    tasks.run(
-        [&](task& work) { write_partition(*side_, work, work.partition(), route_, output_, work.index); });
+    tasks.run([&](task& work) {
+      output_.put(work.index, write_partition(*side_, work, work.partition(), route_), work);
+    });
     output_.index(route_.buckets());
   }
 
@@ -140,39 +137,5 @@ STAGEFUSE_COLD inline planned plan_exchange(plan& whole, std::span<const node_pt
                                  : "one side is already partitioned, and stays in place"));
   return {nested(std::move(shape)), state};
 }
-
-/// Walks the buckets of one partition, on every side at once.
-class bucket_walk {
- public:
-  STAGEFUSE_COLD bucket_walk(const exchange& plan, task& work, std::int64_t partition)
-      : plan_(&plan), first_(static_cast<std::size_t>(partition) * plan.buckets_each) {
-    current_.assign(plan.sides.size(), {});
-    for (const exchange::side& side : plan.sides) {
-      local_.emplace_back(side.shuffle != nullptr ? page_store()
-                                                  : store_partition(*side.writer, work, partition,
-                                                                    {1, plan.buckets_each}, false));
-    }
-  }
-
-  /// The next bucket that any side has records for, or nothing.
-  STAGEFUSE_NOINLINE std::span<const bucket> next() {
-    for (bool found = false; !found; ++position_) {
-      if (position_ == plan_->buckets_each) return {};
-      for (std::size_t i = 0; i < current_.size(); ++i) {
-        const page_stage* shuffle = plan_->sides[i].shuffle;
-        current_[i] = shuffle != nullptr ? shuffle->output()[first_ + position_] : local_[i][position_];
-        found = found || !current_[i].empty();
-      }
-    }
-    return current_.span();
-  }
-
- private:
-  const exchange* plan_;
-  std::size_t first_;
-  std::size_t position_ = 0;
-  buffer<page_store> local_;
-  buffer<bucket> current_;
-};
 
 }  // namespace stagefuse::detail

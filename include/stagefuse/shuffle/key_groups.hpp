@@ -7,8 +7,8 @@
 #include <span>
 
 #include <stagefuse/core/buffer.hpp>
+#include <stagefuse/shuffle/bucket_reader.hpp>
 #include <stagefuse/shuffle/key_table.hpp>
-#include <stagefuse/shuffle/page_store.hpp>
 
 namespace stagefuse::detail {
 
@@ -52,8 +52,44 @@ class value_lists {
   buffer<const std::byte*> arranged_;
 };
 
+/// Reads one group's values, from wherever `key_groups` has them.
+template <class K, class V>
+class value_reader {
+ public:
+  explicit value_reader(task& work) noexcept : records_(work) {}
+
+  void open(value_positions positions) noexcept {
+    positions_ = positions;
+    records_.open({});
+  }
+
+  void open(const bucket& one_key) noexcept {
+    positions_ = {};
+    records_.open(one_key);
+  }
+
+  /// As `bucket_reader::read_while`, with a reader that stands at a value.
+  template <class Take>
+  STAGEFUSE_INLINE bool read_while(Take take) {
+    while (!positions_.empty()) {
+      byte_reader in(positions_.front());
+      positions_ = positions_.subspan(1);
+      if (!take(in)) return true;
+    }
+    return records_.read_while([&](byte_reader& in) {
+      in.skip<K>();
+      return take(in);
+    });
+  }
+
+ private:
+  value_positions positions_;
+  bucket_reader records_;
+};
+
 /// One bucket's records from each of several sides, with values of types Vs, grouped by key. Groups are
-/// numbered as their keys first appear.
+/// numbered as their keys first appear. The values of a hot key that has a bucket to itself are left to be
+/// streamed.
 template <class K, class... Vs>
 class key_groups {
   using form = key_form<K>;
@@ -63,18 +99,15 @@ class key_groups {
 
   explicit key_groups(memory_pool& pool) : keys_(pool) {}
 
-  void load(std::span<const bucket> sides, task& work) {
+  void load(std::span<const bucket> buckets, task& work) {
     keys_.clear();
-    std::size_t side = 0;
-    ((read_side<Vs>(sides[side], lists_[side], work), ++side), ...);
-    for (value_lists& lists : lists_) lists.arrange(size());
+    std::size_t at = 0;
+    ((read_side<Vs>(buckets[at], sides_[at], work), ++at), ...);
+    for (side_state& each : sides_) each.lists.arrange(size());
   }
 
   std::size_t size() const noexcept { return keys_.size(); }
   const typename form::stored& key(std::size_t group) const noexcept { return keys_.entries()[group].key; }
-  value_positions values(std::size_t group, std::size_t side = 0) const noexcept {
-    return lists_[side].of(group);
-  }
 
   template <class Probe>
   STAGEFUSE_INLINE std::size_t find(const Probe& probe) const {
@@ -82,19 +115,44 @@ class key_groups {
     return found != nullptr ? keys_.number_of(found) : none;
   }
 
+  /// A side's records, if they are streamed; `values` then has none.
+  const bucket& streamed(std::size_t side = 0) const noexcept { return sides_[side].streamed; }
+  value_positions values(std::size_t group, std::size_t side = 0) const noexcept {
+    return sides_[side].lists.of(group);
+  }
+
+  /// Points a reader of values at a group's.
+  template <class Reader>
+  void open(Reader& reader, std::size_t group, std::size_t side = 0) const {
+    if (streamed(side).empty())
+      reader.open(values(group, side));
+    else
+      reader.open(streamed(side));
+  }
+
  private:
+  struct side_state {
+    bucket_holder holder;
+    value_lists lists;
+    bucket streamed;
+  };
+
   template <class V>
-  void read_side(const bucket& side, value_lists& lists, task& work) {
-    lists.clear();
-    bucket_reader(side, work).read_all([&](byte_reader& in) {
+  void read_side(const bucket& records, side_state& side, task& work) {
+    const bool streams = records.has_one_key && is_oversized(records, work);
+    side.lists.clear();
+    side.streamed = streams ? records : bucket();
+    bucket_reader(work, streams ? records : side.holder.hold(records, work)).read_while([&](byte_reader& in) {
       const auto probe = form::read(in);
-      lists.add(keys_.add(probe, form::hash(probe)), in.position());
+      const std::uint32_t group = keys_.add(probe, form::hash(probe));
+      if (!streams) side.lists.add(group, in.position());
       in.skip<V>();
+      return !streams;
     });
   }
 
   key_table<K, no_value> keys_;
-  std::array<value_lists, sizeof...(Vs)> lists_;
+  std::array<side_state, sizeof...(Vs)> sides_;
 };
 
 template <class V>

@@ -6,36 +6,17 @@
 #include <utility>
 
 #include <stagefuse/core/buffer.hpp>
-#include <stagefuse/core/serialize.hpp>
-#include <stagefuse/core/task.hpp>
-#include <stagefuse/runtime/arena.hpp>
 #include <stagefuse/shuffle/key.hpp>
+#include <stagefuse/shuffle/map_output.hpp>
 
 namespace stagefuse::detail {
 
-/// Whole encoded records of one bucket, in order of arrival.
-struct page {
-  const std::byte* data;
-  std::size_t size;
-  std::size_t bucket;
-};
-
-/// All that one map task wrote.
-struct map_output {
-  explicit map_output(memory_pool& pool) noexcept : memory(pool) {}
-
-  arena memory;
-  box_list boxes;
-  buffer<page> pages;
-  std::int64_t records = 0;
-  std::int64_t bytes = 0;
-};
-
 /// Appends one task's records to buckets. A bucket has no page until it is used, and its pages start small
-/// and grow, so the unused tails stay a small share of what was written.
+/// and grow, so the unused tails stay a small share of what was written. When the context's memory is full,
+/// the pages go to disk in batches.
 class page_writer {
  public:
-  page_writer(task& work, std::size_t buckets) : output_(*work.memory) {
+  page_writer(task& work, std::size_t buckets) : task_(&work), output_(work) {
     heads_.assign(buckets, {});
     open_pages_.assign(buckets, no_page);
   }
@@ -71,7 +52,9 @@ class page_writer {
   }
 
   STAGEFUSE_NOINLINE map_output finish() {
-    for (std::size_t bucket = 0; bucket < heads_.size(); ++bucket) close_page(bucket);
+    close_pages();
+    output_.update_charge();
+    if (must_spill()) output_.spill(heads_.size(), *task_);
     return std::move(output_);
   }
 
@@ -89,25 +72,44 @@ class page_writer {
   std::size_t close_page(std::size_t bucket) noexcept {
     if (open_pages_[bucket] == no_page) return 0;
     page& open = output_.pages[std::exchange(open_pages_[bucket], no_page)];
-    open.size = static_cast<std::size_t>(heads_[bucket].at - open.data);
+    open.size = static_cast<std::size_t>(heads_[bucket].at - open.data());
     output_.bytes += static_cast<std::int64_t>(open.size);
     return open.size;
   }
 
+  void close_pages() noexcept {
+    for (std::size_t bucket = 0; bucket < heads_.size(); ++bucket) {
+      close_page(bucket);
+      heads_[bucket] = {};
+    }
+  }
+
+  bool must_spill() const noexcept {
+    return task_->budget->is_full() || task_->whole->settings().always_spill;
+  }
+
   STAGEFUSE_NOINLINE void open_page(std::size_t bucket, std::size_t record_size) {
-    if (record_size == 0) fail({"a serializer wrote no bytes for a record; it must write at least one"});
+    if (record_size == 0) fail_empty_encoding();
+    const std::size_t batch = task_->budget->batch_bytes();
+    if (output_.memory.bytes() >= batch && must_spill()) {
+      close_pages();
+      output_.spill(heads_.size(), *task_);
+    }
     const std::size_t previous = close_page(bucket);
-    const std::size_t average = static_cast<std::size_t>(output_.bytes) / heads_.size();
+    const std::size_t average = std::min(static_cast<std::size_t>(output_.bytes), batch) / heads_.size();
     const std::size_t grown =
         std::min(std::max(previous + previous / 4, average / 4) + smallest_page, largest_page);
     const std::size_t whole_records = std::max<std::size_t>(grown / record_size, 1) * record_size;
+    const std::size_t held = output_.memory.bytes();
     const std::span<std::byte> space =
         output_.memory.allocate(record_size + page_slack, whole_records + page_slack);
-    output_.pages.emplace_back(page{space.data(), 0, bucket});
+    output_.pages.emplace_back(page{space.data(), 0, static_cast<std::uint32_t>(bucket), false});
     open_pages_[bucket] = output_.pages.size() - 1;
     heads_[bucket] = {space.data(), space.data() + space.size() - page_slack};
+    if (output_.memory.bytes() != held || output_.boxes.bytes() != 0) output_.update_charge();
   }
 
+  task* task_;
   buffer<head> heads_;
   buffer<std::size_t> open_pages_;
   map_output output_;

@@ -19,14 +19,14 @@ struct hash_partitioner {
   bool operator==(const hash_partitioner&) const = default;
 };
 
-/// Places each key in partition `function(key)`, which must be below `count`, the same for equal keys, and
+/// Places each key in partition `place(key)`, which must be below `partitions`, the same for equal keys, and
 /// safe to call from several threads. It equals only its own copies.
 template <class F>
 class custom_partitioner {
  public:
-  custom_partitioner(std::int64_t count, F function)
-      : count_(detail::checked_partitions("custom_partitioner", count)),
-        function_(std::make_shared<const F>(std::move(function))) {}
+  custom_partitioner(std::int64_t partitions, F place)
+      : count_(detail::checked_partitions("custom_partitioner", partitions)),
+        function_(std::make_shared<const F>(std::move(place))) {}
 
   [[nodiscard]] std::int64_t count() const noexcept { return count_; }
   [[nodiscard]] const F& function() const noexcept { return *function_; }

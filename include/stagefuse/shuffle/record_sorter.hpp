@@ -64,8 +64,7 @@ class record_sorter {
     ties_.clear();
     ties_.emplace_back(tie{items_.span(), 0});
     while (!ties_.empty()) {
-      const tie current = ties_[ties_.size() - 1];
-      ties_.resize(ties_.size() - 1);
+      const tie current = ties_.pop_back();
       radix_.sort(current.items);
       if constexpr (!word_shaped<K>) deepen_ties(current);
     }

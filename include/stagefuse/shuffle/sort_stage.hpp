@@ -8,18 +8,16 @@
 #include <memory>
 #include <utility>
 
-#include <stagefuse/core/random.hpp>
-#include <stagefuse/shuffle/exchange.hpp>
-#include <stagefuse/shuffle/key_ranges.hpp>
-#include <stagefuse/shuffle/record_sorter.hpp>
+#include <stagefuse/shuffle/bucket_walk.hpp>
+#include <stagefuse/shuffle/sorted_reader.hpp>
 
 namespace stagefuse::detail {
 
 inline constexpr std::size_t stored_records = 0;
 inline constexpr std::size_t stored_sample = 1;
 
-/// Samples by position, ever more thinly, since the partition's size is not known. With each sampled key goes
-/// the number of records that it stands for.
+/// Stores records in one bucket, and in another a sample of their keys, each with the records that it stands
+/// for.
 template <class K, class V>
 class sampling_writer : scattering_sink {
  public:
@@ -27,86 +25,24 @@ class sampling_writer : scattering_sink {
 
   sampling_writer(const write_target& target, parameters)
       : pages_(target.pages),
-        random_(0, target.partition),
-        density_(std::max<std::uint64_t>(8192 / target.sibling_partitions, 16)) {}
+        sampler_(std::max<std::size_t>(16'384 / target.sibling_partitions, 16), target.partition) {}
 
   template <class Pair>
   STAGEFUSE_INLINE void operator()(Pair&& record) {
-    const auto& key = key_form<K>::probe(record.first);
-    if (--until_sample_ == 0) [[unlikely]]
-      take_sample(record.first);
-    pages_->append_pair<K, V>(stored_records, key, std::get<1>(std::forward<Pair>(record)));
+    sampler_.offer([&] { return K(detail::own_as<K>(std::as_const(record.first))); });
+    pages_->append_pair<K, V>(stored_records, key_form<K>::probe(record.first),
+                              std::get<1>(std::forward<Pair>(record)));
   }
 
-  static void finish() noexcept {}
+  void finish() {
+    for (const K& key : sampler_.picks())
+      pages_->append_pair<K, std::int64_t>(stored_sample, key_form<K>::probe(key), sampler_.stride());
+  }
 
  private:
-  template <class Key>
-  STAGEFUSE_NOINLINE void take_sample(const Key& key) {
-    pages_->append_pair<K, std::uint64_t>(stored_sample, key_form<K>::probe(key), gap_);
-    seen_ += gap_;
-    until_sample_ = gap_ =
-        1 + random_.below(2 * seen_ / density_);  // uneven, lest it fall in step with the data
-  }
-
   page_writer* pages_;
-  random_numbers random_;
-  std::uint64_t density_;
-  std::uint64_t seen_ = 0;
-  std::uint64_t gap_ = 1;
-  std::uint64_t until_sample_ = 1;
+  key_sampler<K> sampler_;
 };
-
-/// Up to `wanted` distinct keys that cut the sampled records into even parts.
-template <class K, class Order>
-buffer<K> choose_bounds(std::span<const bucket> samples, std::size_t wanted, Order& order, task& work) {
-  constexpr std::uint64_t picks_per_bound = 12;
-  const auto each_sample = [&](auto take) {
-    for (const bucket& sample : samples) {
-      bucket_reader(sample, work).read_all([&](byte_reader& in) {
-        const std::byte* const key = in.position();
-        in.skip<K>();
-        take(key, in.read<std::uint64_t>());
-      });
-    }
-  };
-  std::uint64_t records = 0;
-  each_sample([&](const std::byte*, std::uint64_t weight) { records += weight; });
-
-  // Thin the samples until each pick stands for the same number of records.
-  const std::uint64_t stride = std::max<std::uint64_t>(records / (picks_per_bound * (wanted + 1)), 1);
-  record_sorter<K, Order> picks(order);
-  std::uint64_t owed = 0;
-  each_sample([&](const std::byte* key, std::uint64_t weight) {
-    for (owed += weight; owed >= stride; owed -= stride) {
-      byte_reader in(key);
-      picks.add(in);
-    }
-  });
-
-  const std::span<const sort_item> sorted = picks.sorted();
-  buffer<K> bounds;
-  for (std::size_t i = 1; i <= wanted && !sorted.empty(); ++i) {
-    K bound = byte_reader(sorted[i * sorted.size() / (wanted + 1)].record).template read<K>();
-    if (bounds.empty() || order(std::as_const(bounds[bounds.size() - 1]), std::as_const(bound)))
-      bounds.emplace_back(std::move(bound));
-  }
-  return bounds;
-}
-
-/// Copies stored records, still encoded, to the buckets of their key ranges.
-template <class K, class V, class Order>
-map_output scatter_by_range(const bucket& records, const key_ranges<K, Order>& ranges, Order order,
-                            task& work) {
-  page_writer pages(work, ranges.buckets());
-  bucket_reader(records, work).read_all([&](byte_reader& in) {
-    const std::byte* const record = in.position();
-    const std::size_t range = ranges.bucket_of(in.read<sort_key_t<K, Order>>(), order);
-    in.skip<V>();
-    pages.append_encoded(range, record, in.position());
-  });
-  return pages.finish();
-}
 
 /// Which buckets of a sort make up each partition.
 struct sorted_partitions {
@@ -137,6 +73,8 @@ template <class K, class Order>
 struct range_rule final : key_rule<K> {
   explicit range_rule(Order comparator) : order(std::move(comparator)) {}
 
+  bool is_learnt() const noexcept override { return true; }
+
   std::int64_t partition_of(const K& key) const override {
     Order own_copy = order;
     return dealt.partition_of_bucket[ranges.bucket_of(key, own_copy)];
@@ -164,9 +102,10 @@ class sort_stage final : public page_stage {
 
     output_ = page_store(tasks.size(), true);
     tasks.run([&](task& work) {
+      const stopwatch timing(work.report.shuffle_write_seconds);
       page_store own = std::move(stored[work.index]);
-      map_output scattered =
-          detail::scatter_by_range<K, V>(own[stored_records], rule_->ranges, rule_->order, work);
+      map_output scattered = detail::scatter_by_range<sorted_record<no_value, K, V>>(
+          own[stored_records], rule_->ranges, rule_->order, work);
       own.give_boxes_to(scattered);
       output_.put(work.index, std::move(scattered), work);
     });
@@ -176,18 +115,19 @@ class sort_stage final : public page_stage {
 
  private:
   void choose_ranges(std::span<const page_store> stored, task& work) {
-    constexpr std::size_t bucket_bytes = std::size_t{192} << 10;
-    constexpr std::size_t most_bounds = 1023;
     std::size_t bytes = 0;
-    buffer<bucket> samples;
+    for (const page_store& each : stored) bytes += each[stored_records].bytes();
+    const std::size_t bounds =
+        std::max(bounds_for(bytes, work), 4 * static_cast<std::size_t>(partitions_) - 1);
+    auto sampler = key_sampler<K>::for_bounds(bounds);
     for (const page_store& each : stored) {
-      bytes += each[stored_records].bytes();
-      samples.emplace_back(each[stored_sample]);
+      bucket_reader(work, each[stored_sample]).read_all([&](byte_reader& in) {
+        const byte_reader key = in;
+        in.skip<K>();
+        sampler.offer([&] { return byte_reader(key).read<K>(); }, in.read<std::int64_t>());
+      });
     }
-    const std::size_t wanted =
-        std::max(std::min(bytes / bucket_bytes, most_bounds), 4 * static_cast<std::size_t>(partitions_) - 1);
-    rule_->ranges =
-        key_ranges<K, Order>(detail::choose_bounds<K>(samples.span(), wanted, rule_->order, work));
+    rule_->ranges = std::move(sampler).ranges(bounds, rule_->order);
   }
 
   const map_side* side_;
@@ -203,15 +143,14 @@ class range_walk {
     const sorted_partitions* dealt;
   };
 
-  range_walk(const source& sorted, task&, std::int64_t partition) noexcept
+  range_walk(const source& sorted, task&, std::int64_t partition, std::type_identity<streamed_sides>) noexcept
       : store_(&sorted.shuffle->output()),
         position_(sorted.dealt->first_bucket_of(partition)),
         end_(sorted.dealt->first_bucket_of(partition + 1)) {}
 
   std::span<const bucket> next() noexcept {
     while (position_ != end_) {
-      current_ = (*store_)[position_];
-      current_.has_one_key = position_++ % 2 == 1;
+      current_ = range_bucket(*store_, position_++);
       if (!current_.empty()) return {&current_, 1};
     }
     return {};

@@ -2,30 +2,26 @@
 
 // A wide operator is a writer for each side, and a `Merger` that turns buckets back into records:
 //
-// - it is made from (task&, parameters), and names its `record` and `parameters` types;
-// - `load(sides)` starts on one bucket, given as one `bucket` per side;
+// - it is made from (task&, parameters), and names its `record`, `parameters` and `sides` types;
+// - `load(buckets)` starts on one bucket, given as one `bucket` per side;
 // - `fill(block)` appends about a block of records, and returns whether the bucket may have more.
 
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include <stagefuse/core/erased.hpp>
-#include <stagefuse/shuffle/exchange.hpp>
+#include <stagefuse/shuffle/bucket_walk.hpp>
 
 namespace stagefuse::detail {
-
-template <class T>
-bool has_room(const buffer<T>& block) noexcept {
-  return block.size() < block_records<T>;
-}
 
 /// A key with its value as a pair, or alone if there is none.
 template <class K, class V>
 using keyed_record_t = std::conditional_t<std::same_as<V, no_value>, K, std::pair<K, V>>;
 
 template <class K, class V, class Probe, class Value>
-STAGEFUSE_INLINE void add_keyed(buffer<keyed_record_t<K, V>>& block, Probe&& key,
+STAGEFUSE_INLINE void add_keyed(record_block<keyed_record_t<K, V>>& block, Probe&& key,
                                 [[maybe_unused]] Value&& value) {
   if constexpr (std::same_as<V, no_value>)
     block.emplace_back(key_form<K>::initialiser(std::forward<Probe>(key)));
@@ -34,7 +30,7 @@ STAGEFUSE_INLINE void add_keyed(buffer<keyed_record_t<K, V>>& block, Probe&& key
 }
 
 template <class K, class V>
-STAGEFUSE_INLINE void decode_keyed(buffer<keyed_record_t<K, V>>& block, byte_reader& in) {
+STAGEFUSE_INLINE void decode_keyed(record_block<keyed_record_t<K, V>>& block, byte_reader& in) {
   auto key = key_form<K>::read(in);
   detail::add_keyed<K, V>(block, std::move(key), in.read<V>());
 }
@@ -48,24 +44,36 @@ class merging_cursor final : public block_cursor<typename Merger::record> {
   template <class Plan>
   merging_cursor(const Plan& plan, const typename Merger::parameters& parameters, task& work,
                  std::int64_t partition)
-      : buckets_(plan, work, partition), merger_(work, parameters) {}
+      : task_(&work),
+        buckets_(plan, work, partition, std::type_identity<typename Merger::sides>{}),
+        merger_(work, parameters) {}
 
   progress next(block_sink<record> sink) override {
     if (!loaded_) {
-      const std::span<const bucket> sides = buckets_.next();
-      if (sides.empty()) return progress::finished;
-      merger_.load(sides);
+      const stopwatch timing(task_->report.shuffle_read_seconds);
+      const std::span<const bucket> buckets = buckets_.next();
+      if (buckets.empty()) return progress::finished;
+      merger_.load(buckets);
     }
     block_.clear();
-    loaded_ = merger_.fill(block_);
+    {
+      // Reading the clock for every block would cost a few percent, so one is timed for many.
+      constexpr std::uint8_t blocks_per_timing = 32;
+      std::optional<stopwatch> timing;
+      if (++blocks_ % blocks_per_timing == 0)
+        timing.emplace(task_->report.shuffle_read_seconds, blocks_per_timing);
+      loaded_ = merger_.fill(block_);
+    }
     return sink(block_.span()) ? progress::more : progress::stopped;
   }
 
  private:
+  task* task_;
   Walk buckets_;
   Merger merger_;
-  buffer<record> block_;
+  record_block<record> block_;
   bool loaded_ = false;
+  std::size_t blocks_ = 0;
 };
 
 template <class Merger>

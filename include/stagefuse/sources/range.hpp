@@ -39,10 +39,15 @@ class counting_source final : public node {
     return result;
   }
 
+  bool identify(const plan&, fingerprint& print) const override {
+    print.write(std::array{begin_, step_, size_});
+    return true;
+  }
+
   class cursor {
    public:
     cursor(const counting_source& source, task& work, std::int64_t partition)
-        : report_(&work.report), step_(source.step_) {
+        : task_(&work), step_(source.step_) {
       const std::int64_t partitions = work.whole->layout_of(source).partitions;
       const std::uint64_t first = slice_start(source.size_, partition, partitions);
       value_ = source.begin_ + first * step_;
@@ -51,12 +56,12 @@ class counting_source final : public node {
 
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {
-      const std::uint64_t count = std::min(left_, records_per_block);
+      const std::uint64_t count = std::min(left_, task_->source_block);
       const std::uint64_t step = step_;
       std::uint64_t value = value_;
       left_ -= count;
       value_ += count * step;
-      report_->input_records += static_cast<std::int64_t>(count);
+      task_->report.input_records += static_cast<std::int64_t>(count);
       if (step == 1) {
         // One induction variable rather than two, as in the loop that a user would write.
         for (const std::uint64_t last = value_; value != last; ++value) {
@@ -71,7 +76,7 @@ class counting_source final : public node {
     }
 
    private:
-    task_report* report_;
+    task* task_;
     std::uint64_t step_;
     std::uint64_t value_;
     std::uint64_t left_;

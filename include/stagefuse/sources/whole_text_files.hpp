@@ -44,10 +44,10 @@ class whole_files_source final : public file_source {
       source_->claim(file);
       input_file input(file, 0);
       memory_.clear();
-      memory_.reserve(static_cast<std::size_t>(file.size) + 1);
+      make_room(file, static_cast<std::size_t>(file.size));
       for (std::size_t got = 1; got != 0;) {
         task_->poll();
-        memory_.reserve(memory_.size() + 1);
+        make_room(file, memory_.size());
         got =
             input.read_some(memory_.end(), std::min(memory_.capacity() - memory_.size(), most_between_polls));
         memory_.resize(memory_.size() + got);
@@ -55,6 +55,13 @@ class whole_files_source final : public file_source {
       ++task_->report.input_records;
       task_->report.input_bytes += input.offset();
       return {memory_.data(), memory_.size()};
+    }
+
+    void make_room(const listed_file& file, std::size_t bytes) {
+      if (bytes < memory_.capacity()) return;
+      task_->budget->require_room(bytes, message({"wholeTextFiles: ", quote(file.path)}),
+                                  "read it with textFile");
+      memory_.reserve(bytes + 1);
     }
 
     const whole_files_source* source_;

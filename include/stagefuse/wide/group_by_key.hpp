@@ -18,11 +18,35 @@ namespace stagefuse {
 namespace detail {
 
 template <class V>
-std::vector<V> values_at(value_positions positions) {
+std::vector<V> vector_with_room_for(std::size_t size) {
   std::vector<V> result;
-  result.reserve(positions.size());
-  if constexpr (!std::same_as<V, bool>) advise_huge_pages(result.data(), positions.size() * sizeof(V));
-  for (const std::byte* position : positions) result.push_back(detail::value_at<V>(position));
+  result.reserve(size);
+  if constexpr (!std::same_as<V, bool>) advise_huge_pages(result.data(), size * sizeof(V));
+  return result;
+}
+
+/// The values of a hot key. They are counted first, to refuse them before they have taken the memory.
+template <class K, class V>
+std::vector<V> values_of_hot_key(const bucket& records, task& work) {
+  std::size_t size = 0;
+  std::size_t bytes = 0;
+  value_reader<K, V> reader(work);
+  reader.open(records);
+  reader.read_while([&](byte_reader& in) {
+    const std::byte* const value = in.position();
+    in.skip<V>();
+    ++size;
+    bytes += sizeof(V) + (may_own_heap<V> ? static_cast<std::size_t>(in.position() - value) : 0);
+    return true;
+  });
+  work.budget->require_room(bytes, "a group of groupByKey, groupBy or cogroup",
+                            "use mapGroups, reduceByKey or aggregateByKey, which stream it");
+  std::vector<V> result = vector_with_room_for<V>(size);
+  reader.open(records);
+  reader.read_while([&](byte_reader& in) {
+    result.push_back(in.read<V>());
+    return true;
+  });
   return result;
 }
 
@@ -32,16 +56,17 @@ class grouping_merger {
  public:
   using record = std::pair<K, Group>;
   using parameters = no_parameters;
+  using sides = hashed_sides<0, K, Vs...>;
 
   grouping_merger(task& work, parameters) : task_(&work), groups_(*work.memory) {}
 
-  void load(std::span<const bucket> sides) {
-    groups_.load(sides, *task_);
+  void load(std::span<const bucket> buckets) {
+    groups_.load(buckets, *task_);
     next_ = 0;
   }
 
-  bool fill(buffer<record>& block) {
-    for (; next_ < groups_.size() && has_room(block); ++next_) {
+  bool fill(record_block<record>& block) {
+    for (; next_ < groups_.size() && block.has_room(); ++next_) {
       block.emplace_back(key_form<K>::initialiser(groups_.key(next_)),
                          group(std::index_sequence_for<Vs...>{}));
     }
@@ -51,7 +76,17 @@ class grouping_merger {
  private:
   template <std::size_t... Side>
   Group group(std::index_sequence<Side...>) const {
-    return Group(detail::values_at<Vs>(groups_.values(next_, Side))...);
+    return Group(values_from<Vs>(Side)...);
+  }
+
+  template <class V>
+  std::vector<V> values_from(std::size_t side) const {
+    if (!groups_.streamed(side).empty())
+      return detail::values_of_hot_key<K, V>(groups_.streamed(side), *task_);
+    const value_positions positions = groups_.values(next_, side);
+    std::vector<V> result = vector_with_room_for<V>(positions.size());
+    for (const std::byte* position : positions) result.push_back(detail::value_at<V>(position));
+    return result;
   }
 
   task* task_;

@@ -34,20 +34,22 @@ class joining_merger {
  public:
   using record = std::pair<K, both>;
   using parameters = no_parameters;
+  using sides = hashed_sides<1, K, V, W>;
 
-  joining_merger(task& work, parameters) : task_(&work), right_(*work.memory) {}
+  joining_merger(task& work, parameters) : task_(&work), left_(work), right_(*work.memory), partners_(work) {}
 
-  void load(std::span<const bucket> sides) {
-    right_.load(sides.subspan(1), *task_);
-    left_ = bucket_reader(sides[0], *task_);
+  void load(std::span<const bucket> buckets) {
+    right_.load(buckets.subspan(1), *task_);
+    left_.open(buckets[0]);
     if constexpr (Kind.keeps_right) matched_.assign(right_.size(), false);
     next_unmatched_ = 0;
   }
 
-  bool fill(buffer<record>& block) {
+  bool fill(record_block<record>& block) {
+    if (continue_group(block)) return true;
     const bool more = left_.read_while([&](byte_reader& in) {
       match_one(in, block);
-      return has_room(block);
+      return block.has_room();
     });
     if constexpr (Kind.keeps_right)
       return more || add_unmatched(block);
@@ -56,7 +58,7 @@ class joining_merger {
   }
 
  private:
-  STAGEFUSE_INLINE void match_one(byte_reader& in, buffer<record>& block) {
+  STAGEFUSE_INLINE void match_one(byte_reader& in, record_block<record>& block) {
     const auto key = form::read(in);
     const std::byte* const value = in.position();
     in.skip<V>();
@@ -67,21 +69,42 @@ class joining_merger {
       return;
     }
     if constexpr (Kind.keeps_right) matched_[group] = true;
-    for (const std::byte* partner : right_.values(group)) {
-      block.emplace_back(form::initialiser(key),
-                         both(left_value(value_at<V>(value)), right_value(value_at<W>(partner))));
-    }
+    const value_positions partners = right_.values(group);
+    if (partners.size() != 1) return start_group(group, value, block);
+    block.emplace_back(form::initialiser(key),
+                       both(left_value(value_at<V>(value)), right_value(value_at<W>(partners[0]))));
   }
 
-  bool add_unmatched(buffer<record>& block) {
-    for (; next_unmatched_ < right_.size() && has_room(block); ++next_unmatched_) {
-      if (matched_[next_unmatched_]) continue;
-      for (const std::byte* value : right_.values(next_unmatched_)) {
-        block.emplace_back(form::initialiser(right_.key(next_unmatched_)),
-                           both(left_value(), right_value(value_at<W>(value))));
-      }
+  bool add_unmatched(record_block<record>& block) {
+    for (; next_unmatched_ < right_.size() && block.has_room(); ++next_unmatched_) {
+      if (!matched_[next_unmatched_]) start_group(next_unmatched_, nullptr, block);
     }
-    return next_unmatched_ < right_.size();
+    return !block.has_room();
+  }
+
+  /// Pairs one left value, or none, with each of a group's values, over as many blocks as that takes.
+  STAGEFUSE_NOINLINE void start_group(std::size_t group, const std::byte* value,
+                                      record_block<record>& block) {
+    group_ = group;
+    value_ = value;
+    right_.open(partners_, group);
+    continue_group(block);
+  }
+
+  /// Returns whether the block is full.
+  bool continue_group(record_block<record>& block) {
+    return partners_.read_while([&](byte_reader& in) {
+      block.emplace_back(form::initialiser(right_.key(group_)),
+                         both(current_left_value(), right_value(in.read<W>())));
+      return block.has_room();
+    });
+  }
+
+  left_value current_left_value() const {
+    if constexpr (Kind.keeps_right) {
+      if (value_ == nullptr) return std::nullopt;
+    }
+    return left_value(value_at<V>(value_));
   }
 
   task* task_;
@@ -89,6 +112,9 @@ class joining_merger {
   key_groups<K, W> right_;
   buffer<bool> matched_;
   std::size_t next_unmatched_ = 0;
+  value_reader<K, W> partners_;
+  std::size_t group_ = 0;
+  const std::byte* value_ = nullptr;  // in the page that left_ is at
 };
 
 template <join_kind Kind, class P, class Q, class N>

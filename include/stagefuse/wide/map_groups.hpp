@@ -9,7 +9,7 @@
 #include <stagefuse/shuffle/key_groups.hpp>
 #include <stagefuse/shuffle/keying.hpp>
 #include <stagefuse/shuffle/partitioning.hpp>
-#include <stagefuse/shuffle/record_sorter.hpp>
+#include <stagefuse/shuffle/sorted_reader.hpp>
 #include <stagefuse/shuffle/wide_node.hpp>
 
 namespace stagefuse {
@@ -19,40 +19,36 @@ namespace detail {
 struct input_order {};
 
 /// Decodes one group's values as they are pulled.
-template <class V, class Order>
+template <class K, class V, class Order>
 class group_buffer final : public stream_buffer<V> {
   static constexpr bool sorts = !std::same_as<Order, input_order>;
+  using reader =
+      std::conditional_t<sorts, sorted_reader<sorted_record<K, V, no_value>, Order>, value_reader<K, V>>;
 
  public:
-  explicit group_buffer(const Order& order) : sorter_(order) {}
+  group_buffer(task& work, const Order& order) : values_(make_reader(work, order)) {}
 
-  void open(value_positions positions) {
+  void open(const key_groups<K, V>& groups, std::size_t group) {
     this->restart();
-    if constexpr (sorts) {
-      sorter_.clear();
-      for (const std::byte* position : positions) {
-        byte_reader in(position);
-        sorter_.add(in);
-      }
-      unread_ = sorter_.sorted();
-    } else {
-      unread_ = positions;
-    }
+    groups.open(values_, group);
   }
 
  private:
-  static const std::byte* position_of(const std::byte* position) noexcept { return position; }
-  static const std::byte* position_of(const sort_item& item) noexcept { return item.record; }
-
-  bool refill(buffer<V>& block) override {
-    const std::size_t size = std::min(unread_.size(), block_records<V>);
-    for (const auto& each : unread_.first(size)) block.emplace_back(detail::value_at<V>(position_of(each)));
-    unread_ = unread_.subspan(size);
-    return !unread_.empty();
+  static reader make_reader(task& work, [[maybe_unused]] const Order& order) {
+    if constexpr (sorts)
+      return reader(work, order);
+    else
+      return reader(work);
   }
 
-  std::conditional_t<sorts, record_sorter<V, Order>, input_order> sorter_;
-  std::conditional_t<sorts, std::span<const sort_item>, value_positions> unread_;
+  bool refill(record_block<V>& block) override {
+    return values_.read_while([&](byte_reader& in) {
+      block.emplace_back(in.read<V>());
+      return block.has_room();
+    });
+  }
+
+  reader values_;
 };
 
 template <class F, class K, class V>
@@ -63,23 +59,24 @@ class group_mapping_merger {
  public:
   using record = owned_t<group_result_t<F, K, V>>;
   using parameters = std::pair<F, Order>;
+  using sides = hashed_sides<0, K, V>;
 
   group_mapping_merger(task& work, const parameters& given)
       : task_(&work),
         function_(given.first),
         groups_(*work.memory),
-        buffer_(std::make_shared<group_buffer<V, Order>>(given.second)),
+        buffer_(std::make_shared<group_buffer<K, V, Order>>(work, given.second)),
         values_(buffer_) {}
 
-  void load(std::span<const bucket> sides) {
-    groups_.load(sides, *task_);
+  void load(std::span<const bucket> buckets) {
+    groups_.load(buckets, *task_);
     next_ = 0;
   }
 
-  bool fill(buffer<record>& block) {
-    for (; next_ < groups_.size() && has_room(block); ++next_) {
+  bool fill(record_block<record>& block) {
+    for (; next_ < groups_.size() && block.has_room(); ++next_) {
       const K key(key_form<K>::initialiser(groups_.key(next_)));
-      buffer_->open(groups_.values(next_));
+      buffer_->open(groups_, next_);
       if (values_.begin() == values_.end()) values_ = stream<V>(buffer_);  // the function moved from it
       block.emplace_back(detail::own(function_(key, values_)));
     }
@@ -90,7 +87,7 @@ class group_mapping_merger {
   task* task_;
   F function_;
   key_groups<K, V> groups_;
-  std::shared_ptr<group_buffer<V, Order>> buffer_;
+  std::shared_ptr<group_buffer<K, V, Order>> buffer_;
   stream<V> values_;
   std::size_t next_ = 0;
 };

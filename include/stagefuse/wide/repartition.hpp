@@ -17,20 +17,20 @@ class decoding_merger {
  public:
   using record = keyed_record_t<K, V>;
   using parameters = no_parameters;
+  using sides = streamed_sides;
 
-  decoding_merger(task& work, parameters) noexcept : task_(&work) {}
+  decoding_merger(task& work, parameters) noexcept : records_(work) {}
 
-  void load(std::span<const bucket> sides) noexcept { records_ = bucket_reader(sides[0], *task_); }
+  void load(std::span<const bucket> buckets) noexcept { records_.open(buckets[0]); }
 
-  bool fill(buffer<record>& block) {
+  bool fill(record_block<record>& block) {
     return records_.read_while([&](byte_reader& in) {
       detail::decode_keyed<K, V>(block, in);
-      return has_room(block);
+      return block.has_room();
     });
   }
 
  private:
-  task* task_;
   bucket_reader records_;
 };
 

@@ -46,19 +46,20 @@ class membership_merger {
  public:
   using record = keyed_record_t<K, V>;
   using parameters = no_parameters;
+  using sides = hashed_sides<1, K, V, no_value>;
 
-  membership_merger(task& work, parameters) : task_(&work), right_(*work.memory) {}
+  membership_merger(task& work, parameters) : task_(&work), left_(work), right_(*work.memory) {}
 
-  void load(std::span<const bucket> sides) {
+  void load(std::span<const bucket> buckets) {
     right_.clear();
-    bucket_reader(sides[1], *task_).read_all([&](byte_reader& in) {
+    bucket_reader(*task_, buckets[1]).read_all([&](byte_reader& in) {
       const auto key = form::read(in);
       right_.add(key, form::hash(key));
     });
-    left_ = bucket_reader(sides[0], *task_);
+    left_.open(buckets[0]);
   }
 
-  bool fill(buffer<record>& block) {
+  bool fill(record_block<record>& block) {
     return left_.read_while([&](byte_reader& in) {
       auto key = form::read(in);
       auto* found = right_.find(key, form::hash(key));
@@ -68,7 +69,7 @@ class membership_merger {
         detail::add_keyed<K, V>(block, std::move(key), in.read<V>());
       else
         in.skip<V>();
-      return has_room(block);
+      return block.has_room();
     });
   }
 

@@ -25,45 +25,26 @@ class sorting_merger {
  public:
   using record = std::conditional_t<Output == sort_output::pairs, std::pair<K, V>, V>;
   using parameters = Order;
+  using sides = streamed_sides;
 
-  sorting_merger(task& work, const Order& order) : task_(&work), sorter_(order) {}
+  sorting_merger(task& work, const Order& order) : records_(work, order) {}
 
-  void load(std::span<const bucket> sides) {
-    records_ = bucket_reader(sides[0], *task_);
-    if (sides[0].has_one_key) return;
-    sorter_.clear();
-    records_.read_all([&](byte_reader& in) {
-      sorter_.add(in);
-      in.skip<V>();
-    });
-    sorted_ = sorter_.sorted();
-  }
+  void load(std::span<const bucket> buckets) { records_.open(buckets[0]); }
 
-  bool fill(buffer<record>& block) {
-    const auto decode = [&](byte_reader& in) {
+  bool fill(record_block<record>& block) {
+    return records_.read_while([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
       if constexpr (Output == sort_output::pairs) {
         detail::decode_keyed<K, V>(block, in);
       } else {
         in.skip<K>();
         block.emplace_back(in.read<V>());
       }
-      return has_room(block);
-    };
-    if (sorted_.empty()) return records_.read_while(decode);
-    std::size_t sent = 0;
-    for (bool room = true; room && sent < sorted_.size(); ++sent) {
-      byte_reader in(sorted_[sent].record);
-      room = decode(in);
-    }
-    sorted_ = sorted_.subspan(sent);
-    return !sorted_.empty();
+      return block.has_room();
+    });
   }
 
  private:
-  task* task_;
-  bucket_reader records_;
-  record_sorter<K, Order> sorter_;
-  std::span<const sort_item> sorted_;
+  sorted_reader<sorted_record<no_value, K, V>, Order> records_;
 };
 
 template <sort_output Output, class K, class V, class Order>

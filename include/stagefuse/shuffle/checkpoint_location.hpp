@@ -1,0 +1,79 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include <stagefuse/shuffle/object_file.hpp>
+
+namespace stagefuse::detail {
+
+/// Where one checkpoint is kept. It is written under a name of its own, and renamed once it is whole.
+class checkpoint_location {
+ public:
+  checkpoint_location(std::filesystem::path folder, std::int64_t number)
+      : folder_(std::move(folder)), name_(message({"checkpoint-", number})) {}
+
+  std::filesystem::path path() const { return folder_ / name_; }
+
+  /// The file that an earlier run left, if it is whole and was made from the same things.
+  STAGEFUSE_COLD std::shared_ptr<const object_file> find(const std::string& type,
+                                                         std::uint64_t fingerprint) const {
+    if (fingerprint == 0) return nullptr;
+    try {
+      auto file = std::make_shared<const object_file>(path(), description());
+      return file->index().type == type && file->index().fingerprint == fingerprint ? file : nullptr;
+    } catch (const io_error&) {
+      return nullptr;  // the records are computed again, and writing them reports a folder that is unusable
+    }
+  }
+
+  /// Calls `fill` with a new file, which it must finish.
+  STAGEFUSE_COLD std::shared_ptr<const object_file> write(function_ref<void(object_file&)> fill) const {
+    std::error_code failure;
+    create_directories(folder_, failure);
+    if (failure) fail<io_error>({"cannot create ", description(), ": ", failure.message()});
+    remove_drafts();
+    const auto unique =
+        mix(std::bit_cast<std::uint64_t>(&failure),
+            static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count()));
+    const std::filesystem::path draft = folder_ / message({draft_prefix(), unique});
+    try {
+      const auto file = std::make_shared<object_file>(draft, description(), std::in_place);
+      fill(*file);
+      std::filesystem::rename(draft, path(), failure);
+      // If another writer took our draft for a stale one, its own file takes the name, and ours stays open.
+      if (failure && failure != std::errc::no_such_file_or_directory) {
+        fail<io_error>({"cannot write ", description(), ": ", failure.message()});
+      }
+      return file;
+    } catch (...) {
+      std::filesystem::remove(draft, failure);
+      throw;
+    }
+  }
+
+ private:
+  std::string description() const { return "the checkpoint " + quote(path().string()); }
+  std::string draft_prefix() const { return message({".", name_, ".draft-"}); }
+
+  /// Those of runs that were killed.
+  void remove_drafts() const {
+    std::error_code failure;
+    std::error_code ignored;
+    const std::string prefix = draft_prefix();
+    for (std::filesystem::directory_iterator entry(folder_, failure); !failure && entry != end(entry);
+         entry.increment(failure)) {
+      if (entry->path().filename().string().starts_with(prefix))
+        std::filesystem::remove(entry->path(), ignored);
+    }
+  }
+
+  std::filesystem::path folder_;
+  std::string name_;
+};
+
+}  // namespace stagefuse::detail
