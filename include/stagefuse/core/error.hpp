@@ -23,9 +23,10 @@ class message_part {
   message_part(const char* text) noexcept : text_(text) {}
   template <class Number>
     requires std::is_arithmetic_v<Number>
-  STAGEFUSE_COLD message_part(Number number) noexcept
-      : size_(static_cast<std::size_t>(
-            std::to_chars(digits_.data(), digits_.data() + digits_.size(), +number).ptr - digits_.data())) {}
+  STAGEFUSE_COLD message_part(Number number) noexcept {
+    const char* const end = std::to_chars(digits_.data(), digits_.data() + digits_.size(), +number).ptr;
+    size_ = static_cast<std::size_t>(end - digits_.data());
+  }
 
   std::string_view text() const noexcept {
     return size_ != 0 ? std::string_view(digits_.data(), size_) : text_;
