@@ -30,17 +30,33 @@ if(Catch2_VERSION VERSION_LESS 3)
   set(fail_when_nothing_ran --warn NoTests)
 endif()
 
-foreach(folder IN ITEMS core sources narrow wide actions shuffle runtime text io report spark)
+set(folders core sources narrow wide actions shuffle runtime text io report spark)
+if(STAGEFUSE_BUILD_EXAMPLES)
+  list(APPEND folders examples)
+endif()
+
+foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
     continue()
   endif()
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support)
-  target_precompile_headers(${folder}_tests REUSE_FROM test_support)
+  if(folder STREQUAL spark)
+    # Every operator, on a handful of records: optimising them would take far longer than running them.
+    target_compile_options(spark_tests PRIVATE -O0)
+    target_precompile_headers(spark_tests PRIVATE spark/programs.hpp)
+  else()
+    target_precompile_headers(${folder}_tests REUSE_FROM test_support)
+  endif()
   catch_discover_tests(
     ${folder}_tests
     TEST_PREFIX ${folder}/
     EXTRA_ARGS ${fail_when_nothing_ran}
     PROPERTIES SKIP_RETURN_CODE ${skipped_exit_code})
 endforeach()
+
+if(STAGEFUSE_BUILD_EXAMPLES)
+  add_dependencies(examples_tests word_count pagerank components triangles kmeans tfidf sessions)
+  target_compile_definitions(examples_tests PRIVATE STAGEFUSE_EXAMPLES_DIR="$<TARGET_FILE_DIR:word_count>")
+endif()
