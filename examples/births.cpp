@@ -3,9 +3,11 @@
 // usage: births [DIR]
 //
 // DIR holds the yob*.txt files of the US Social Security Administration's national baby names data.
+// A plot and the job's report are written beside the program, as births.svg and births.html.
 
 #include "births/chart.hpp"
 #include "births/job.hpp"
+#include "births/plot.hpp"
 #include "births/synthetic.hpp"
 #include "births/temporary_folder.hpp"
 
@@ -15,13 +17,17 @@
 #include <cstdint>
 #include <cstdlib>
 #include <exception>
+#include <filesystem>
+#include <fstream>
 #include <iomanip>
 #include <iostream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace {
 
+namespace fs = std::filesystem;
 namespace sf = stagefuse;
 using births::with_commas;
 
@@ -58,7 +64,14 @@ void print_job(const sf::job_report& job) {
   }
 }
 
-void report(const std::string& folder) {
+void save_plot(const births::totals& years, std::string_view title, const fs::path& path) {
+  std::ofstream file{path};
+  births::plot{years}.write_svg(file, title);
+  file.close();
+  if (!file) throw std::runtime_error{"cannot write " + path.string()};
+}
+
+void report(const std::string& folder, std::string_view title, const fs::path& output) {
   sf::context ctx{sf::options{}};
   auto years = births::per_year(ctx, folder);
   if (years.empty()) throw std::runtime_error{"the yob*.txt files in " + folder + " are all empty"};
@@ -66,14 +79,20 @@ void report(const std::string& folder) {
 
   print_births(years);
   for (const auto& job : ctx.jobs()) print_job(job);
+
+  const fs::path plot = output / "births.svg";
+  const fs::path page = output / "births.html";
+  save_plot(years, title, plot);
+  sf::write_html_report(ctx, page);
+  std::cout << "\nPlot:   " << plot.string() << "\nReport: " << page.string() << '\n';
 }
 
-void report_on_synthetic_files() {
+void report_on_synthetic_files(const fs::path& output) {
   std::cout
       << "These numbers are synthetic. For real ones, pass a folder of yob*.txt files: see README.md.\n\n";
   const births::temporary_folder folder;
   births::write_synthetic_files(folder.path());
-  report(folder.path().string());
+  report(folder.path().string(), "Births per year (synthetic)", output);
 }
 
 }  // namespace
@@ -81,7 +100,8 @@ void report_on_synthetic_files() {
 int main(int argc, char* argv[]) {
   try {
     if (argc > 2) throw std::invalid_argument{"expected one folder of yob*.txt files, or none"};
-    argc == 2 ? report(argv[1]) : report_on_synthetic_files();
+    const fs::path output = fs::path{argv[0]}.parent_path();
+    argc == 2 ? report(argv[1], "Births per year", output) : report_on_synthetic_files(output);
     return EXIT_SUCCESS;
   } catch (const std::exception& failure) {
     std::cerr << "births: " << failure.what() << '\n';

@@ -10,7 +10,7 @@ find_program(STAGEFUSE_CHROMIUM NAMES chromium chromium-browser google-chrome DO
 set(environment SAMPLE_JOBS=$<TARGET_FILE:sample_jobs> BIRTHS=$<TARGET_FILE:births> CHROMIUM=${STAGEFUSE_CHROMIUM}
                 STAGEFUSE_SHARED_DIR=${STAGEFUSE_SHARED_DIR})
 
-foreach(suite IN ITEMS test_files.Variable test_files.Exports test_files.ProgressBar
+foreach(suite IN ITEMS test_files.Variable test_files.Exports test_files.Demo test_files.ProgressBar
                        test_page.Births.test_synthetic_files test_page.Births.test_real_files
                        test_page.Samples test_page.MadeUpTimes)
   if(NOT UNIX OR NOT Python3_FOUND)

@@ -85,12 +85,14 @@ class Chromium:
         self.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def set_screen(self, width=1280, height=900, dark=False, scale=1):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=scale, mobile=False)
+        screen = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": False}
+        self.call("Emulation.setDeviceMetricsOverride", **screen)
         scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
         self.call("Emulation.setEmulatedMedia", features=[scheme])
 
     def texts(self, selector):
-        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(each => each.textContent)")
+        matches = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        return self.evaluate(f"{matches}.map(each => each.textContent)")
 
     def click(self, selector, text="", across=0.5, down=0.5):
         """Clicks with the mouse, within the first match of `selector` whose text begins with `text`."""

@@ -9,6 +9,9 @@ import time
 import unittest
 from pathlib import Path
 
+BIRTHS = os.environ["BIRTHS"]
+SAMPLE_JOBS = os.environ["SAMPLE_JOBS"]
+
 # The text in sample_jobs.cpp, with its invalid byte replaced.
 HOSTILE = '</script><!--<img src=x onerror=alert(1)> "quoted" \\ \x1b[2J\ufffd'
 
@@ -32,9 +35,9 @@ class ProgramTest(unittest.TestCase):
         self.folder = Path(folder.name)
         self.page = self.folder / "run.html"
 
-    def start(self, *arguments, program="SAMPLE_JOBS", stderr=subprocess.PIPE, **variables):
+    def start(self, *arguments, program=SAMPLE_JOBS, stderr=subprocess.PIPE, **variables):
         process = subprocess.Popen(
-            [os.environ[program], *arguments],
+            [program, *arguments],
             cwd=self.folder,
             env={**os.environ, "STAGEFUSE_REPORT": self.page.name, "STAGEFUSE_PROGRESS": "", **variables},
             stdin=subprocess.PIPE,

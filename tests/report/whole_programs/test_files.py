@@ -4,8 +4,10 @@ import json
 import os
 import pty
 import select
+import shutil
+from xml.etree import ElementTree
 
-from programs import HOSTILE, ProgramTest, data_of
+from programs import BIRTHS, HOSTILE, ProgramTest, data_of
 
 
 class Variable(ProgramTest):
@@ -29,7 +31,8 @@ class Variable(ProgramTest):
     def test_a_bad_path_is_reported_once_and_loses_no_result(self):
         output, errors = self.run_program("two-contexts", STAGEFUSE_REPORT="missing\x1b/run.html")
         self.assertEqual(output, b"10 digits\n" * 2)
-        self.assertRegex(errors, rb'\Astagefuse: STAGEFUSE_REPORT: cannot write .*missing\\u001b/run.html": No such .*\n\Z')
+        (line,) = errors.splitlines()
+        self.assertRegex(line, rb'STAGEFUSE_REPORT: cannot write .*missing\\u001b/run.html": No such file')
 
     def test_a_long_job_appears_while_it_runs(self):
         process = self.start("paced")
@@ -74,6 +77,22 @@ class Exports(ProgramTest):
         begun, ended = ([event["name"] for event in events if event["ph"] == phase] for phase in "be")
         self.assertCountEqual(begun, ended)
         self.assertEqual(begun[0], f"job 0: {HOSTILE}")
+
+
+class Demo(ProgramTest):
+    def test_it_writes_its_plot_and_report_beside_itself(self):
+        for year, births in ((1900, 10), (1901, 40), (1904, 20)):
+            (self.folder / f"yob{year}.txt").write_text(f"Ada,F,{births}\n")
+        self.run_program(".", program=shutil.copy(BIRTHS, self.folder), STAGEFUSE_REPORT="")
+        self.assertEqual(len(data_of(self.folder / "births.html")["jobs"]), 1)
+
+        plot = ElementTree.parse(self.folder / "births.svg")
+        self.assertIn("40 in 1901", [text.text for text in plot.iterfind("{*}text")])
+        points = plot.find("{*}polyline").get("points").split()
+        (x0, y0), (x1, y1), (x2, y2) = (map(float, point.split(",")) for point in points)
+        self.assertAlmostEqual((x2 - x0) / (x1 - x0), 4)
+        self.assertAlmostEqual((y0 - y1) / (y0 - y2), 3)
+        self.assertLess(y1, y0)
 
 
 class ProgressBar(ProgramTest):

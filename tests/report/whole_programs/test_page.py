@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from chromium import Chromium
-from programs import HOSTILE, ProgramTest, data_of, replace_data
+from programs import BIRTHS, HOSTILE, ProgramTest, data_of, replace_data
 
 SHOWN_HOSTILE = HOSTILE.replace("\x1b", "\\u001b")
 
@@ -27,7 +27,8 @@ class PageTest(ProgramTest):
         self.browser.open(self.page, view)
 
     def figures(self, within="main >"):
-        return dict(zip(self.browser.texts(f"{within} .figures dt"), self.browser.texts(f"{within} .figures b")))
+        labels, values = (self.browser.texts(f"{within} .figures {part}") for part in ("dt", "b"))
+        return dict(zip(labels, values))
 
     def trail(self):
         return self.browser.texts("nav a")
@@ -42,7 +43,7 @@ class PageTest(ProgramTest):
 class Births(PageTest):
     def click_from_job_to_task(self, *arguments):
         """Returns the figures of the job."""
-        self.run_program(*arguments, program="BIRTHS")
+        self.run_program(*arguments, program=BIRTHS)
         browser = self.browser
         browser.open(self.page)
         self.assertEqual(browser.texts("h1"), ["1 job"])
@@ -65,7 +66,8 @@ class Births(PageTest):
         browser.click("td a", "Task 7")
         self.assertEqual(self.trail(), ["Jobs", "Job 0", "Stage 0", "Task 7"])
         size = data_of(self.page)["jobs"][0]["stages"][0]["tasks"][7]["input_bytes"]
-        self.assertAlmostEqual(float(self.figures("#task")["Input"].removesuffix(" KB")), size / 1024, delta=0.051)
+        shown = self.figures("#task")["Input"]
+        self.assertAlmostEqual(float(shown.removesuffix(" KB")), size / 1024, delta=0.051)
         return job
 
     def test_synthetic_files(self):
@@ -97,7 +99,8 @@ class Samples(PageTest):
 
     def test_a_loop_is_folded_and_its_cache_is_shown(self):
         self.show("pagerank", "#job/1")
-        self.assertEqual(self.browser.texts(".stage strong"), ["Cache 0", "Stage 2", "Stages 3…11", "Stage 12"])
+        boxes = self.browser.texts(".stage strong")
+        self.assertEqual(boxes, ["Cache 0", "Stage 2", "Stages 3…11", "Stage 12"])
         self.assertEqual(self.browser.texts(".skipped p.muted"), ["Skips 1 stage; filled by job 0"])
         self.browser.click("button", "Unfold")
         self.assertEqual(len(self.browser.texts("a.stage")), 11)
@@ -154,7 +157,7 @@ class Samples(PageTest):
 class MadeUpTimes(PageTest):
     """Real reports with their times replaced, so that what the page concludes does not hang on the machine."""
 
-    def show_stage(self, seconds, records=None, repeats=1, view="#job/0/stage/0", **counts):
+    def show_stage(self, seconds, records=None, repeats=1, view="#job/0/stage/0", each_task=(), **counts):
         """Tasks of these lengths, each on the first of two threads to be free."""
         self.run_program("two-contexts")
         report = data_of(self.page)
@@ -165,7 +168,8 @@ class MadeUpTimes(PageTest):
         for partition, (length, read) in enumerate(zip(seconds, records or [10] * len(seconds))):
             thread = free.index(min(free))
             span = {"thread": thread, "start": free[thread], "seconds": length}
-            stage["tasks"].append({"partition": partition, "state": "succeeded", "shuffle_read_records": read, **span})
+            task = {"partition": partition, "state": "succeeded", "shuffle_read_records": read}
+            stage["tasks"].append(task | span | dict(each_task))
             free[thread] += length
         stage.update(start=0, seconds=max(free), partitions=len(seconds), **counts)
         job.update(start=0, seconds=max(free), threads=2, stages=[stage])
@@ -205,6 +209,12 @@ class MadeUpTimes(PageTest):
         self.assertEqual(self.column("Partition"), [f"Task {partition}" for partition in (1, 3, 0, 4, 2)])
         self.browser.click("th button", "Duration")
         self.assertEqual(self.column("Duration"), ["1 s", "2 s", "3 s", "4 s", "5 s"])
+
+    def test_shuffle_times_are_shown(self):
+        self.show_stage([1, 1], each_task={"shuffle_read_seconds": 0.25, "shuffle_write_seconds": 0.5})
+        self.assertEqual(self.browser.texts(".legend span"), ["computing", "shuffle read", "shuffle write"])
+        self.assertEqual(self.column("Read time"), ["250 ms"] * 2)
+        self.assertEqual(self.column("Write time"), ["500 ms"] * 2)
 
     def test_a_click_on_the_timeline_opens_that_task(self):
         self.show_stage([1, 1, 1, 1])
