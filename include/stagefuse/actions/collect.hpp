@@ -32,7 +32,7 @@ std::vector<record_t<P>> collect_all(const char* name, const P& input) {
 struct make_collect {
   auto operator()() const {
     return step{[]<class P>(const P& input) {
-      STAGEFUSE_REQUIRE_OWNABLE("collect", reference_t<P>)
+      STAGEFUSE_NEEDS("collect", ownable<reference_t<P>>)
       return detail::collect_all("collect", input);
     }};
   }

@@ -81,7 +81,7 @@ struct make_count_approx_distinct {
       fail({"countApproxDistinct: the relative error must be between 0.001 and 1, not ", relative_error});
     }
     return step{[relative_error]<class P>(const P& input) {
-      STAGEFUSE_REQUIRE_HASH("countApproxDistinct", record_t<P>)
+      STAGEFUSE_NEEDS("countApproxDistinct", hashed<record_t<P>>)
       return detail::count_approx_distinct(input, relative_error);
     }};
   }

@@ -13,7 +13,7 @@ template <class F>
 auto forEach(F function) {
   return detail::step{[f = detail::hold(std::move(function))]<class P>(const P& input) mutable {
     using in = detail::reference_t<P>;
-    STAGEFUSE_REQUIRE_CALLABLE("foreach", decltype(f), in)
+    STAGEFUSE_NEEDS("foreach", callable<decltype(f), in>)
     {
       detail::action run("foreach", input);
       run.run(run.all_partitions(), [&](detail::task& work) {
@@ -30,7 +30,7 @@ auto forEach(F function) {
 template <class F>
 auto foreachPartition(F function) {
   return detail::step{[f = detail::hold(std::move(function))]<class P>(const P& input) mutable {
-    STAGEFUSE_REQUIRE_OWNABLE("foreachPartition", detail::reference_t<P>)
+    STAGEFUSE_NEEDS("foreachPartition", ownable<detail::reference_t<P>>)
     STAGEFUSE_REQUIRE("foreachPartition",
                       "the function must take a range of records; write it as (auto&& records)",
                       std::is_invocable_v<decltype(f)&, detail::stream_of<P>&>)

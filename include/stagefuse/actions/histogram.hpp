@@ -86,7 +86,7 @@ inline auto histogram(std::vector<double> edges) {
     }
   }
   return detail::step{[edges = std::move(edges)]<class P>(const P& input) {
-    STAGEFUSE_REQUIRE_NUMBERS("histogram", P)
+    STAGEFUSE_NEEDS("histogram", numbers<P>)
     {
       detail::action run("histogram", input);
       return detail::count_between(run, input, edges);
@@ -101,7 +101,7 @@ inline auto histogram(std::int64_t buckets) {
   if (buckets < 1 || buckets > most)
     detail::fail({"histogram: the number of buckets must be between 1 and ", most, ", not ", buckets});
   return detail::step{[buckets]<class P>(const P& input) {
-    STAGEFUSE_REQUIRE_NUMBERS("histogram", P)
+    STAGEFUSE_NEEDS("histogram", numbers<P>)
     return detail::even_histogram(input, buckets);
   }};
 }

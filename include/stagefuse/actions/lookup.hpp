@@ -51,8 +51,8 @@ std::vector<value_of<P>> look_up(P input, const key_of<P>& key) {
 template <class Key>
 auto lookup(Key key) {
   return detail::step{[key = detail::own(std::move(key))]<class P>(P input) {
-    STAGEFUSE_REQUIRE_KEYED("lookup", P)
-    STAGEFUSE_REQUIRE_KEY_ARGUMENT("lookup", Key, detail::key_of<P>)
+    STAGEFUSE_NEEDS("lookup", keyed<P>)
+    STAGEFUSE_NEEDS("lookup", key_argument<Key, detail::key_of<P>>)
     return detail::look_up(std::move(input), detail::as_key<detail::key_of<P>>("lookup", key));
   }};
 }

@@ -110,7 +110,7 @@ auto reduce_locally(const P& input, F reducer) {
 struct make_collect_as_map {
   auto operator()() const {
     return step{[]<class P>(const P& input) {
-      STAGEFUSE_REQUIRE_KEYED("collectAsMap", P)
+      STAGEFUSE_NEEDS("collectAsMap", keyed<P>)
       return detail::collect_as_map("collectAsMap", input);
     }};
   }
@@ -119,8 +119,8 @@ struct make_collect_as_map {
 struct make_count_by_key {
   auto operator()(std::source_location where = std::source_location::current()) const {
     return step{[where]<class P>(P input) {
-      STAGEFUSE_REQUIRE_PAIRS("countByKey", P)
-      STAGEFUSE_REQUIRE_KEYED("countByKey", decltype(detail::without_values(std::move(input))))
+      STAGEFUSE_NEEDS("countByKey", pairs<P>)
+      STAGEFUSE_NEEDS("countByKey", keyed<decltype(detail::without_values(std::move(input)))>)
       return detail::count_keys(detail::without_values(std::move(input)), {{"countByKey", where}});
     }};
   }
@@ -129,7 +129,7 @@ struct make_count_by_key {
 struct make_count_by_value {
   auto operator()(std::source_location where = std::source_location::current()) const {
     return step{[where]<class P>(P input) {
-      STAGEFUSE_REQUIRE_KEYED("countByValue", decltype(detail::records_as_keys(std::move(input))))
+      STAGEFUSE_NEEDS("countByValue", keyed<decltype(detail::records_as_keys(std::move(input)))>)
       return detail::count_keys(detail::records_as_keys(std::move(input)),
                                 {.where = {"countByValue", where}, .keyed_by_record = true});
     }};
@@ -152,8 +152,8 @@ inline constexpr detail::bare<detail::make_count_by_value> countByValue;
 template <class F>
 auto reduceByKeyLocally(F reducer) {
   return detail::step{[f = detail::hold(std::move(reducer))]<class P>(const P& input) mutable {
-    STAGEFUSE_REQUIRE_KEYED("reduceByKeyLocally", P)
-    STAGEFUSE_REQUIRE_REDUCER("reduceByKeyLocally", decltype(f), detail::value_of<P>, detail::kept_value_t<P>)
+    STAGEFUSE_NEEDS("reduceByKeyLocally", keyed<P>)
+    STAGEFUSE_NEEDS("reduceByKeyLocally", reducer<decltype(f), detail::value_of<P>, detail::kept_value_t<P>>)
     return detail::reduce_locally(input, std::move(f));
   }};
 }

@@ -90,8 +90,8 @@ struct make_min {
     requires(!std::same_as<Order, std::source_location>)
   {
     return step{[order = detail::hold(std::move(order))]<class P>(const P& input) mutable {
-      STAGEFUSE_REQUIRE_OWNABLE("min", reference_t<P>)
-      STAGEFUSE_REQUIRE_ORDER("min", decltype(order), record_t<P>)
+      STAGEFUSE_NEEDS("min", ownable<reference_t<P>>)
+      STAGEFUSE_NEEDS("min", ordered<decltype(order), record_t<P>>)
       return detail::extreme<false>("min", input, std::move(order));
     }};
   }
@@ -103,8 +103,8 @@ struct make_max {
     requires(!std::same_as<Order, std::source_location>)
   {
     return step{[order = detail::hold(std::move(order))]<class P>(const P& input) mutable {
-      STAGEFUSE_REQUIRE_OWNABLE("max", reference_t<P>)
-      STAGEFUSE_REQUIRE_ORDER("max", decltype(order), record_t<P>)
+      STAGEFUSE_NEEDS("max", ownable<reference_t<P>>)
+      STAGEFUSE_NEEDS("max", ordered<decltype(order), record_t<P>>)
       return detail::extreme<true>("max", input, std::move(order));
     }};
   }
@@ -117,8 +117,8 @@ template <class Order = std::less<>>
 auto takeOrdered(std::int64_t n, Order order = {}) {
   return detail::step{[wanted = detail::checked_size("takeOrdered", n),
                        order = detail::hold(std::move(order))]<class P>(const P& input) mutable {
-    STAGEFUSE_REQUIRE_OWNABLE("takeOrdered", detail::reference_t<P>)
-    STAGEFUSE_REQUIRE_ORDER("takeOrdered", decltype(order), detail::record_t<P>)
+    STAGEFUSE_NEEDS("takeOrdered", ownable<detail::reference_t<P>>)
+    STAGEFUSE_NEEDS("takeOrdered", ordered<decltype(order), detail::record_t<P>>)
     return detail::take_best<false>("takeOrdered", input, wanted, std::move(order));
   }};
 }
@@ -128,8 +128,8 @@ template <class Order = std::less<>>
 auto top(std::int64_t n, Order order = {}) {
   return detail::step{[wanted = detail::checked_size("top", n),
                        order = detail::hold(std::move(order))]<class P>(const P& input) mutable {
-    STAGEFUSE_REQUIRE_OWNABLE("top", detail::reference_t<P>)
-    STAGEFUSE_REQUIRE_ORDER("top", decltype(order), detail::record_t<P>)
+    STAGEFUSE_NEEDS("top", ownable<detail::reference_t<P>>)
+    STAGEFUSE_NEEDS("top", ordered<decltype(order), detail::record_t<P>>)
     return detail::take_best<true>("top", input, wanted, std::move(order));
   }};
 }

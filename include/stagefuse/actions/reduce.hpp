@@ -85,9 +85,9 @@ V aggregate_all(const char* name, const P& input, const V& zero, const Add& add,
 template <class F>
 auto reduce(F reducer) {
   return detail::step{[f = detail::hold(std::move(reducer))]<class P>(const P& input) mutable {
-    STAGEFUSE_REQUIRE_OWNABLE("reduce", detail::reference_t<P>)
-    STAGEFUSE_REQUIRE_REDUCER("reduce", decltype(f), detail::record_t<P>,
-                              detail::kept_t<detail::reference_t<P>>)
+    STAGEFUSE_NEEDS("reduce", ownable<detail::reference_t<P>>)
+    STAGEFUSE_NEEDS("reduce",
+                    reducer<decltype(f), detail::record_t<P>, detail::kept_t<detail::reference_t<P>>>)
     return detail::reduce_all("reduce", input, std::move(f));
   }};
 }
@@ -99,9 +99,9 @@ auto aggregate(Zero zero, Add add, Merge merge) {
   return detail::step{[zero = detail::own(std::move(zero)), add = detail::hold(std::move(add)),
                        merge = detail::hold(std::move(merge))]<class P>(const P& input) mutable {
     using V = detail::owned_t<Zero>;
-    STAGEFUSE_REQUIRE_OWNABLE("aggregate", const V&)
-    STAGEFUSE_REQUIRE_REDUCER("aggregate", decltype(add), V, detail::kept_t<detail::reference_t<P>>)
-    STAGEFUSE_REQUIRE_REDUCER("aggregate", decltype(merge), V, V&&)
+    STAGEFUSE_NEEDS("aggregate", ownable<const V&>)
+    STAGEFUSE_NEEDS("aggregate", reducer<decltype(add), V, detail::kept_t<detail::reference_t<P>>>)
+    STAGEFUSE_NEEDS("aggregate", reducer<decltype(merge), V, V&&>)
     return detail::aggregate_all("aggregate", input, zero, add, std::move(merge));
   }};
 }
@@ -113,8 +113,8 @@ auto fold(Zero zero, F reducer) {
   return detail::step{[zero = detail::own(std::move(zero)),
                        f = detail::hold(std::move(reducer))]<class P>(const P& input) mutable {
     using V = detail::folded_t<Zero, detail::record_t<P>>;
-    STAGEFUSE_REQUIRE_OWNABLE("fold", const V&)
-    STAGEFUSE_REQUIRE_REDUCER("fold", decltype(f), V, detail::kept_t<detail::reference_t<P>>)
+    STAGEFUSE_NEEDS("fold", ownable<const V&>)
+    STAGEFUSE_NEEDS("fold", reducer<decltype(f), V, detail::kept_t<detail::reference_t<P>>>)
     return detail::aggregate_all("fold", input, static_cast<V>(std::move(zero)), f, f);
   }};
 }

@@ -95,30 +95,64 @@ moments moments_of(const char* name, const P& input) {
   return result;
 }
 
-// One definition for the six actions below, whose misuse messages each need their own name.
-#define STAGEFUSE_STATISTIC(maker, name, ...)                  \
-  struct maker {                                               \
-    auto operator()() const {                                  \
-      return step{[]<class P>(const P& input) {                \
-        STAGEFUSE_REQUIRE_NUMBERS(name, P)                     \
-        {                                                      \
-          const moments all = detail::moments_of(name, input); \
-          return __VA_ARGS__;                                  \
-        }                                                      \
-      }};                                                      \
-    }                                                          \
+inline statistics summary_of(const moments& all) noexcept {
+  return {all.size,  all.total,   all.mean(), all.variance(0), std::sqrt(all.variance(0)),
+          all.least, all.greatest};
+}
+
+struct make_mean {
+  auto operator()() const {
+    return step{[]<class P>(const P& input) {
+      STAGEFUSE_NEEDS("mean", numbers<P>)
+      return detail::moments_of("mean", input).mean();
+    }};
   }
+};
 
-STAGEFUSE_STATISTIC(make_mean, "mean", all.mean());
-STAGEFUSE_STATISTIC(make_variance, "variance", all.variance(0));
-STAGEFUSE_STATISTIC(make_stdev, "stdev", std::sqrt(all.variance(0)));
-STAGEFUSE_STATISTIC(make_sample_variance, "sampleVariance", all.variance(1));
-STAGEFUSE_STATISTIC(make_sample_stdev, "sampleStdev", std::sqrt(all.variance(1)));
-STAGEFUSE_STATISTIC(make_stats, "stats",
-                    statistics{all.size, all.total, all.mean(), all.variance(0), std::sqrt(all.variance(0)),
-                               all.least, all.greatest});
+struct make_variance {
+  auto operator()() const {
+    return step{[]<class P>(const P& input) {
+      STAGEFUSE_NEEDS("variance", numbers<P>)
+      return detail::moments_of("variance", input).variance(0);
+    }};
+  }
+};
 
-#undef STAGEFUSE_STATISTIC
+struct make_stdev {
+  auto operator()() const {
+    return step{[]<class P>(const P& input) {
+      STAGEFUSE_NEEDS("stdev", numbers<P>)
+      return std::sqrt(detail::moments_of("stdev", input).variance(0));
+    }};
+  }
+};
+
+struct make_sample_variance {
+  auto operator()() const {
+    return step{[]<class P>(const P& input) {
+      STAGEFUSE_NEEDS("sampleVariance", numbers<P>)
+      return detail::moments_of("sampleVariance", input).variance(1);
+    }};
+  }
+};
+
+struct make_sample_stdev {
+  auto operator()() const {
+    return step{[]<class P>(const P& input) {
+      STAGEFUSE_NEEDS("sampleStdev", numbers<P>)
+      return std::sqrt(detail::moments_of("sampleStdev", input).variance(1));
+    }};
+  }
+};
+
+struct make_stats {
+  auto operator()() const {
+    return step{[]<class P>(const P& input) {
+      STAGEFUSE_NEEDS("stats", numbers<P>)
+      return summary_of(detail::moments_of("stats", input));
+    }};
+  }
+};
 
 }  // namespace detail
 

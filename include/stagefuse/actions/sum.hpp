@@ -6,10 +6,6 @@
 
 #include <stagefuse/actions/reduce.hpp>
 
-#define STAGEFUSE_REQUIRE_NUMBERS(name, P)                                                                  \
-  STAGEFUSE_REQUIRE(name, "needs records that are numbers; first map each to one, or use values or reduce", \
-                    std::is_arithmetic_v<detail::record_t<P>>)
-
 namespace stagefuse {
 namespace detail {
 
@@ -44,7 +40,7 @@ struct make_sum {
   auto operator()() const {
     return step{[]<class P>(const P& input) {
       using T = record_t<P>;
-      STAGEFUSE_REQUIRE_NUMBERS("sum", P)
+      STAGEFUSE_NEEDS("sum", numbers<P>)
       if constexpr (std::floating_point<T>) {
         using total = std::common_type_t<T, double>;
         return detail::aggregate_all("sum", input, total{0}, std::plus<total>{}, std::plus<total>{});

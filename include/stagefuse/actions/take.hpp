@@ -66,7 +66,7 @@ std::vector<record_t<P>> take_records(const char* name, const P& input, std::siz
 struct make_first {
   auto operator()() const {
     return step{[]<class P>(const P& input) {
-      STAGEFUSE_REQUIRE_OWNABLE("first", reference_t<P>)
+      STAGEFUSE_NEEDS("first", ownable<reference_t<P>>)
       {
         std::vector<record_t<P>> found = detail::take_records("first", input, 1);
         if (found.empty()) fail_empty("first");
@@ -89,7 +89,7 @@ struct make_is_empty {
 /// Action. A `vector` of the first `n` records, or of all if there are fewer.
 inline auto take(std::int64_t n) {
   return detail::step{[wanted = detail::checked_size("take", n)]<class P>(const P& input) {
-    STAGEFUSE_REQUIRE_OWNABLE("take", detail::reference_t<P>)
+    STAGEFUSE_NEEDS("take", ownable<detail::reference_t<P>>)
     return detail::take_records("take", input, wanted);
   }};
 }

@@ -77,8 +77,8 @@ std::vector<record_t<P>> take_sample(const P& input, bool with_replacement, std:
 /// are fewer. It takes two jobs, one to count and one to draw.
 inline auto takeSample(bool with_replacement, std::int64_t n, std::uint64_t seed) {
   return detail::step{[=, wanted = detail::checked_size("takeSample", n)]<class P>(const P& input) {
-    STAGEFUSE_REQUIRE_COPYABLE("takeSample", detail::reference_t<P>)
-    STAGEFUSE_REQUIRE_OWNABLE("takeSample", detail::reference_t<P>)
+    STAGEFUSE_NEEDS("takeSample", copyable<detail::reference_t<P>>)
+    STAGEFUSE_NEEDS("takeSample", ownable<detail::reference_t<P>>)
     return detail::take_sample(input, with_replacement, wanted, seed);
   }};
 }

@@ -72,7 +72,7 @@ class local_buffer final : public stream_buffer<record_t<P>> {
 struct make_to_local_iterator {
   auto operator()() const {
     return step{[]<class P>(P input) {
-      STAGEFUSE_REQUIRE_OWNABLE("toLocalIterator", reference_t<P>)
+      STAGEFUSE_NEEDS("toLocalIterator", ownable<reference_t<P>>)
       return stream_of<P>(std::make_shared<local_buffer<P>>(std::move(input)));
     }};
   }

@@ -66,8 +66,8 @@ auto treeReduce(F reducer, std::int64_t depth = 2,
   detail::checked_depth("treeReduce", depth);
   return detail::step{[f = detail::hold(std::move(reducer)), depth, where]<class P>(const P& input) mutable {
     using T = detail::record_t<P>;
-    STAGEFUSE_REQUIRE_OWNABLE("treeReduce", detail::reference_t<P>)
-    STAGEFUSE_REQUIRE_REDUCER("treeReduce", decltype(f), T, detail::kept_t<detail::reference_t<P>>)
+    STAGEFUSE_NEEDS("treeReduce", ownable<detail::reference_t<P>>)
+    STAGEFUSE_NEEDS("treeReduce", reducer<decltype(f), T, detail::kept_t<detail::reference_t<P>>>)
     {
       const auto partial = [f](detail::cursor_t<P>& records) {
         return detail::reduce_records<P>(records, f);
@@ -87,9 +87,9 @@ auto treeAggregate(Zero zero, Add add, Merge merge, std::int64_t depth = 2,
                        merge = detail::hold(std::move(merge)), depth,
                        where]<class P>(const P& input) mutable {
     using V = detail::owned_t<Zero>;
-    STAGEFUSE_REQUIRE_OWNABLE("treeAggregate", const V&)
-    STAGEFUSE_REQUIRE_REDUCER("treeAggregate", decltype(add), V, detail::kept_t<detail::reference_t<P>>)
-    STAGEFUSE_REQUIRE_REDUCER("treeAggregate", decltype(merge), V, V&&)
+    STAGEFUSE_NEEDS("treeAggregate", ownable<const V&>)
+    STAGEFUSE_NEEDS("treeAggregate", reducer<decltype(add), V, detail::kept_t<detail::reference_t<P>>>)
+    STAGEFUSE_NEEDS("treeAggregate", reducer<decltype(merge), V, V&&>)
     {
       const auto partial = [zero, add](detail::cursor_t<P>& records) {
         return std::optional<V>(detail::fold_records<P>(records, zero, add));

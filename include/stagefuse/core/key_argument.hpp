@@ -9,9 +9,16 @@
 
 namespace stagefuse::detail {
 
+namespace needs {
+
 template <class Argument, class K>
-concept key_argument =
-    std::convertible_to<owned_t<Argument>, K> && !(std::floating_point<Argument> && std::integral<K>);
+consteval unmet key_argument() {
+  return unless(
+      std::convertible_to<owned_t<Argument>, K> && !(std::floating_point<Argument> && std::integral<K>),
+      unmet::key_argument);
+}
+
+}  // namespace needs
 
 template <class K, class Argument>
 K as_key([[maybe_unused]] const char* name, const Argument& argument) {
@@ -23,7 +30,3 @@ K as_key([[maybe_unused]] const char* name, const Argument& argument) {
 }
 
 }  // namespace stagefuse::detail
-
-#define STAGEFUSE_REQUIRE_KEY_ARGUMENT(name, Argument, ...)                                          \
-  STAGEFUSE_REQUIRE(name, "the argument is not of the records' key type; pass a value of that type", \
-                    detail::key_argument<Argument, __VA_ARGS__>)

@@ -110,8 +110,8 @@ auto broadcastJoin(Other&& other, std::source_location where = std::source_locat
   return detail::step{
       [right = detail::as_pipeline(std::forward<Other>(other)), where]<class P>(P input) mutable {
         using Q = decltype(right);
-        STAGEFUSE_REQUIRE_SAME_KEYS("broadcastJoin", P, Q)
-        STAGEFUSE_REQUIRE_COPYABLE("broadcastJoin", std::pair<detail::value_of<P>, detail::value_of<Q>>)
+        STAGEFUSE_NEEDS("broadcastJoin", same_keys<P, Q>)
+        STAGEFUSE_NEEDS("broadcastJoin", copyable<std::pair<detail::value_of<P>, detail::value_of<Q>>>)
         return detail::make_pipeline<detail::broadcast_join_source<P, detail::value_of<Q>, stage_count<Q>>>(
             std::move(input), detail::scattered(std::move(right)), detail::origin{"broadcastJoin", where});
       }};

@@ -129,8 +129,8 @@ struct make_cache {
   auto operator()() const {
     return step{[]<class P>(P input) {
       using T = record_t<P>;
-      STAGEFUSE_REQUIRE_COPYABLE("cache", T)
-      STAGEFUSE_REQUIRE_OWNABLE("cache", reference_t<P>)
+      STAGEFUSE_NEEDS("cache", copyable<T>)
+      STAGEFUSE_NEEDS("cache", ownable<reference_t<P>>)
       return dataset<T>(
           make_block_node<cache_node<std::conditional_t<is_bare_erased<P>, reference_t<P>, T&&>>>(
               detail::erase(std::move(input))));

@@ -79,9 +79,9 @@ class cartesian_source final : public node {
 template <detail::source_like Other>
 auto cartesian(Other&& other) {
   return detail::step{[right = detail::as_pipeline(std::forward<Other>(other))]<class P>(P input) mutable {
-    STAGEFUSE_REQUIRE_COPYABLE("cartesian",
-                               detail::pair_of<detail::reference_t<P>, detail::reference_t<decltype(right)>>)
-    STAGEFUSE_REQUIRE_OWNABLE("cartesian", detail::reference_t<decltype(right)>)
+    STAGEFUSE_NEEDS("cartesian",
+                    copyable<detail::pair_of<detail::reference_t<P>, detail::reference_t<decltype(right)>>>)
+    STAGEFUSE_NEEDS("cartesian", ownable<detail::reference_t<decltype(right)>>)
     return detail::make_pipeline<detail::cartesian_source<P, decltype(right)>>(std::move(input),
                                                                                std::move(right));
   }};

@@ -165,7 +165,7 @@ inline auto checkpoint(std::filesystem::path folder, checkpoint_options settings
                        std::source_location where = std::source_location::current()) {
   return detail::step{[folder = std::move(folder), settings = std::move(settings), where]<class P>(P input) {
     using T = detail::record_t<P>;
-    STAGEFUSE_REQUIRE_OWNABLE("checkpoint", detail::reference_t<P>)
+    STAGEFUSE_NEEDS("checkpoint", ownable<detail::reference_t<P>>)
     STAGEFUSE_REQUIRE(
         "checkpoint",
         "the record has a part that cannot be written to a file; specialise stagefuse::serializer for it",

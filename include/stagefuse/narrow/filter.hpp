@@ -28,7 +28,7 @@ template <class F>
 auto filter(F predicate) {
   return detail::step{[f = detail::hold(std::move(predicate))]<class P>(P input) mutable {
     using seen = detail::read_only_t<detail::reference_t<P>>;
-    STAGEFUSE_REQUIRE_CALLABLE("filter", decltype(f), seen)
+    STAGEFUSE_NEEDS("filter", callable<decltype(f), seen>)
     STAGEFUSE_REQUIRE("filter", "the function must say whether to keep the record; return a bool",
                       std::is_constructible_v<bool, detail::call_result_t<decltype(f), seen>>)
     return std::move(input).then(detail::filter_operator<detail::reference_t<P>, decltype(f)>{std::move(f)});

@@ -34,10 +34,10 @@ template <class Low, class High>
 auto filterByRange(Low low, High high) {
   return detail::step{
       [low = detail::own(std::move(low)), high = detail::own(std::move(high))]<class P>(P input) {
-        STAGEFUSE_REQUIRE_PAIRS("filterByRange", P)
-        STAGEFUSE_REQUIRE_ORDER("filterByRange", std::less<>, detail::key_of<P>)
-        STAGEFUSE_REQUIRE_KEY_ARGUMENT("filterByRange", Low, detail::key_of<P>)
-        STAGEFUSE_REQUIRE_KEY_ARGUMENT("filterByRange", High, detail::key_of<P>)
+        STAGEFUSE_NEEDS("filterByRange", pairs<P>)
+        STAGEFUSE_NEEDS("filterByRange", ordered<std::less<>, detail::key_of<P>>)
+        STAGEFUSE_NEEDS("filterByRange", key_argument<Low, detail::key_of<P>>)
+        STAGEFUSE_NEEDS("filterByRange", key_argument<High, detail::key_of<P>>)
         {
           using K = detail::key_of<P>;
           return std::move(input).then(detail::key_range_operator<detail::reference_t<P>, K>{

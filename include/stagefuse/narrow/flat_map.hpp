@@ -59,7 +59,7 @@ template <class F>
 auto flatMap(F function) {
   return detail::step{[f = detail::hold(std::move(function))]<class P>(P input) mutable {
     using in = detail::reference_t<P>;
-    STAGEFUSE_REQUIRE_CALLABLE("flatMap", decltype(f), in)
+    STAGEFUSE_NEEDS("flatMap", callable<decltype(f), in>)
     STAGEFUSE_REQUIRE("flatMap", "the function must return a range or an optional; for one record, use map",
                       detail::many<detail::call_result_t<decltype(f), in>>)
     return std::move(input).then(detail::flat_map_operator<in, decltype(f)>{std::move(f)});

@@ -82,7 +82,7 @@ struct gather_partition {
 struct make_glom {
   auto operator()() const {
     return step{[]<class P>(P input) {
-      STAGEFUSE_REQUIRE_OWNABLE("glom", reference_t<P>)
+      STAGEFUSE_NEEDS("glom", ownable<reference_t<P>>)
       return detail::summarise_partitions("glom", std::move(input), gather_partition<reference_t<P>>{});
     }};
   }

@@ -27,7 +27,7 @@ template <class F>
 auto map(F function) {
   return detail::step{[f = detail::hold(std::move(function))]<class P>(P input) mutable {
     using in = detail::reference_t<P>;
-    STAGEFUSE_REQUIRE_CALLABLE("map", decltype(f), in)
+    STAGEFUSE_NEEDS("map", callable<decltype(f), in>)
     STAGEFUSE_REQUIRE("map", "the function returns nothing; return the new record, or use foreach",
                       !std::is_void_v<detail::call_result_t<decltype(f), in>>)
     return std::move(input).then(detail::map_operator<in, decltype(f)>{std::move(f)});

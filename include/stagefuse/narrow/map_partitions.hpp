@@ -110,7 +110,7 @@ auto mapPartitions(F function, bool preserves_partitioning = false) {
   return detail::step{
       [f = detail::hold(std::move(function)), preserves_partitioning]<class P>(P input) mutable {
         using adapted = detail::ignoring_index<decltype(f)>;
-        STAGEFUSE_REQUIRE_OWNABLE("mapPartitions", detail::reference_t<P>)
+        STAGEFUSE_NEEDS("mapPartitions", ownable<detail::reference_t<P>>)
         STAGEFUSE_REQUIRE(
             "mapPartitions",
             "the function must take a range of records and return a range; write it as (auto&& records)",
@@ -125,7 +125,7 @@ template <class F>
 auto mapPartitionsWithIndex(F function, bool preserves_partitioning = false) {
   return detail::step{
       [f = detail::hold(std::move(function)), preserves_partitioning]<class P>(P input) mutable {
-        STAGEFUSE_REQUIRE_OWNABLE("mapPartitionsWithIndex", detail::reference_t<P>)
+        STAGEFUSE_NEEDS("mapPartitionsWithIndex", ownable<detail::reference_t<P>>)
         STAGEFUSE_REQUIRE(
             "mapPartitionsWithIndex",
             "the function must take an index and a range of records and return a range; write it as "
@@ -144,8 +144,8 @@ auto zipPartitions(Other&& other, F function) {
                        f = detail::hold(std::move(function))]<class P>(P input) mutable {
     using Q = decltype(right);
     using adapted = detail::ignoring_index<decltype(f)>;
-    STAGEFUSE_REQUIRE_OWNABLE("zipPartitions", detail::reference_t<P>)
-    STAGEFUSE_REQUIRE_OWNABLE("zipPartitions", detail::reference_t<Q>)
+    STAGEFUSE_NEEDS("zipPartitions", ownable<detail::reference_t<P>>)
+    STAGEFUSE_NEEDS("zipPartitions", ownable<detail::reference_t<Q>>)
     STAGEFUSE_REQUIRE("zipPartitions",
                       "the function must take two ranges of records and return a range; write it as (auto&& "
                       "left, auto&& right)",

@@ -81,7 +81,7 @@ struct key_by_operator {
 struct make_keys {
   auto operator()() const {
     return step{[]<class P>(P input) {
-      STAGEFUSE_REQUIRE_PAIRS("keys", P)
+      STAGEFUSE_NEEDS("keys", pairs<P>)
       return std::move(input).then(member_operator<0, reference_t<P>>{});
     }};
   }
@@ -90,7 +90,7 @@ struct make_keys {
 struct make_values {
   auto operator()() const {
     return step{[]<class P>(P input) {
-      STAGEFUSE_REQUIRE_PAIRS("values", P)
+      STAGEFUSE_NEEDS("values", pairs<P>)
       return std::move(input).then(member_operator<1, reference_t<P>>{});
     }};
   }
@@ -108,8 +108,8 @@ inline constexpr detail::bare<detail::make_values> values;
 template <class F>
 auto mapValues(F function) {
   return detail::step{[f = detail::hold(std::move(function))]<class P>(P input) mutable {
-    STAGEFUSE_REQUIRE_PAIRS("mapValues", P)
-    STAGEFUSE_REQUIRE_CALLABLE("mapValues", decltype(f), detail::value_reference_t<P>)
+    STAGEFUSE_NEEDS("mapValues", pairs<P>)
+    STAGEFUSE_NEEDS("mapValues", callable<decltype(f), detail::value_reference_t<P>>)
     STAGEFUSE_REQUIRE("mapValues", "the function returns nothing; return the new value",
                       !std::is_void_v<detail::call_result_t<decltype(f), detail::value_reference_t<P>>>)
     return std::move(input).then(
@@ -122,8 +122,8 @@ auto mapValues(F function) {
 template <class F>
 auto flatMapValues(F function) {
   return detail::step{[f = detail::hold(std::move(function))]<class P>(P input) mutable {
-    STAGEFUSE_REQUIRE_PAIRS("flatMapValues", P)
-    STAGEFUSE_REQUIRE_CALLABLE("flatMapValues", decltype(f), detail::value_reference_t<P>)
+    STAGEFUSE_NEEDS("flatMapValues", pairs<P>)
+    STAGEFUSE_NEEDS("flatMapValues", callable<decltype(f), detail::value_reference_t<P>>)
     STAGEFUSE_REQUIRE("flatMapValues",
                       "the function must return a range or an optional; for one value, use mapValues",
                       detail::many<detail::call_result_t<decltype(f), detail::value_reference_t<P>>>)
@@ -137,8 +137,8 @@ template <class F>
 auto keyBy(F function) {
   return detail::step{[f = detail::hold(std::move(function))]<class P>(P input) mutable {
     using seen = detail::read_only_t<detail::reference_t<P>>;
-    STAGEFUSE_REQUIRE_CALLABLE("keyBy", decltype(f), seen)
-    STAGEFUSE_REQUIRE_OWNABLE("keyBy", detail::call_result_t<decltype(f), seen>)
+    STAGEFUSE_NEEDS("keyBy", callable<decltype(f), seen>)
+    STAGEFUSE_NEEDS("keyBy", ownable<detail::call_result_t<decltype(f), seen>>)
     return std::move(input).then(detail::key_by_operator<detail::reference_t<P>, decltype(f)>{std::move(f)});
   }};
 }

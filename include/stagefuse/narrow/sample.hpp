@@ -123,7 +123,7 @@ template <class Map>
 auto sampleByKey(bool with_replacement, Map fractions, std::uint64_t seed) {
   for (const auto& entry : fractions) detail::checked_fraction("sampleByKey", entry.second, with_replacement);
   return detail::step{[=, shared = std::make_shared<const Map>(std::move(fractions))]<class P>(P input) {
-    STAGEFUSE_REQUIRE_PAIRS("sampleByKey", P)
+    STAGEFUSE_NEEDS("sampleByKey", pairs<P>)
     STAGEFUSE_REQUIRE("sampleByKey",
                       "the map of fractions has another key type than the records; make them agree",
                       std::convertible_to<const detail::key_of<P>&, typename Map::key_type>)
@@ -136,7 +136,7 @@ auto sampleByKey(bool with_replacement, Map fractions, std::uint64_t seed) {
 /// Narrow. A `vector` of datasets, one for each weight, that between them hold every record exactly once.
 inline auto randomSplit(const std::vector<double>& weights, std::uint64_t seed) {
   return detail::step{[points = detail::split_points(weights), seed]<class P>(const P& input) {
-    STAGEFUSE_REQUIRE_OWNABLE("randomSplit", detail::reference_t<P>)
+    STAGEFUSE_NEEDS("randomSplit", ownable<detail::reference_t<P>>)
     {
       std::vector<dataset<detail::record_t<P>>> parts;
       for (std::size_t i = 1; i < points.size(); ++i) {

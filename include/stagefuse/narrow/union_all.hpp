@@ -86,7 +86,7 @@ class union_source final : public node {
 template <detail::source_like Other>
 auto unionAll(Other&& other) {
   return detail::step{[right = detail::as_pipeline(std::forward<Other>(other))]<class P>(P input) mutable {
-    STAGEFUSE_REQUIRE_SAME_RECORDS("unionAll", P, decltype(right))
+    STAGEFUSE_NEEDS("unionAll", same_records<P, decltype(right)>)
     return detail::make_pipeline<detail::union_source<P, decltype(right)>>(std::move(input),
                                                                            std::move(right));
   }};

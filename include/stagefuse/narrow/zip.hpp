@@ -106,7 +106,7 @@ struct make_zip_with_unique_id {
 template <detail::source_like Other>
 auto zip(Other&& other) {
   return detail::step{[right = detail::as_pipeline(std::forward<Other>(other))]<class P>(P input) mutable {
-    STAGEFUSE_REQUIRE_OWNABLE("zip", detail::reference_t<decltype(right)>)
+    STAGEFUSE_NEEDS("zip", ownable<detail::reference_t<decltype(right)>>)
     return detail::make_pipeline<detail::zip_source<P, decltype(right)>>(std::move(input), std::move(right));
   }};
 }

@@ -103,7 +103,7 @@ class indexing_node final : public block_node<std::pair<T, std::int64_t>> {
 struct make_zip_with_index {
   auto operator()(std::source_location where = std::source_location::current()) const {
     return step{[where]<class P>(P input) {
-      STAGEFUSE_REQUIRE_OWNABLE("zipWithIndex", reference_t<P>)
+      STAGEFUSE_NEEDS("zipWithIndex", ownable<reference_t<P>>)
       return make_erased<indexing_node<record_t<P>>, stage_count<P> + 1>(
           origin{"zipWithIndex", where}, make_map_side<dealing_writer<record_t<P>>>(std::move(input)));
     }};

@@ -102,14 +102,21 @@ std::optional<placement> requested_placement([[maybe_unused]] const char* operat
   }
 }
 
+namespace needs {
+
+template <class N, class K>
+consteval unmet placing() {
+  return unless(places<N, K>, unmet::partitioner);
+}
+
+template <class P, class Q, class N>
+consteval unmet joinable() {
+  if constexpr (same_keys<P, Q>() != unmet::nothing)
+    return same_keys<P, Q>();
+  else
+    return placing<N, key_of<P>>();
+}
+
+}  // namespace needs
 }  // namespace detail
 }  // namespace stagefuse
-
-#define STAGEFUSE_REQUIRE_PARTITIONER(name, N, ...)                                                      \
-  STAGEFUSE_REQUIRE(name,                                                                                \
-                    "the custom_partitioner cannot place this key; write it as (const Key&) -> integer", \
-                    detail::places<N, __VA_ARGS__>)
-
-#define STAGEFUSE_REQUIRE_JOINABLE(name, P, Q, N) \
-  STAGEFUSE_REQUIRE_SAME_KEYS(name, P, Q)         \
-  STAGEFUSE_REQUIRE_PARTITIONER(name, N, detail::key_of<P>)

@@ -22,15 +22,16 @@ concept one_key_type = (std::same_as<key_of<P>, key_of<Qs>> && ...);
 template <class N, class... Qs>
 auto cogroup_step(origin where, N n, Qs... others) {
   return step{[where, n, sides = std::tuple<Qs...>(std::move(others)...)]<class P>(P input) mutable {
-    STAGEFUSE_REQUIRE_KEYED("cogroup", P)
+    STAGEFUSE_NEEDS("cogroup", accepted<P, Qs...>)
+    STAGEFUSE_NEEDS("cogroup", keyed<P>)
     STAGEFUSE_REQUIRE(
         "cogroup",
         "needs std::pair records on every side; first map each to std::pair{key, value}, or use keyBy",
-        all_pairs<Qs...>)
+        all_pairs<P, Qs...>)
     STAGEFUSE_REQUIRE("cogroup", "every side needs the same key type; convert the keys with map",
                       one_key_type<P, Qs...>)
-    STAGEFUSE_REQUIRE_OWNABLE("cogroup", std::tuple<record_t<Qs>...>&&)
-    STAGEFUSE_REQUIRE_PARTITIONER("cogroup", N, key_of<P>)
+    STAGEFUSE_NEEDS("cogroup", ownable<std::tuple<record_t<P>, record_t<Qs>...>&&>)
+    STAGEFUSE_NEEDS("cogroup", placing<N, key_of<P>>)
     {
       using K = key_of<P>;
       using group = std::tuple<std::vector<value_of<P>>, std::vector<value_of<Qs>>...>;

@@ -78,9 +78,9 @@ template <class F, detail::partitioning N = detail::default_partitioning>
 auto reduceByKey(F reducer, N n = {}, std::source_location where = std::source_location::current()) {
   return detail::step{[f = detail::hold(std::move(reducer)), n, where]<class P>(P input) {
     using held = std::remove_const_t<decltype(f)>;
-    STAGEFUSE_REQUIRE_KEYED("reduceByKey", P)
-    STAGEFUSE_REQUIRE_PARTITIONER("reduceByKey", N, detail::key_of<P>)
-    STAGEFUSE_REQUIRE_REDUCER("reduceByKey", held, detail::value_of<P>, detail::kept_value_t<P>)
+    STAGEFUSE_NEEDS("reduceByKey", keyed<P>)
+    STAGEFUSE_NEEDS("reduceByKey", placing<N, detail::key_of<P>>)
+    STAGEFUSE_NEEDS("reduceByKey", reducer<held, detail::value_of<P>, detail::kept_value_t<P>>)
     return detail::combine_by_key<detail::value_of<P>>(std::move(input), {"reduceByKey", where}, n,
                                                        detail::start_from_value{}, f, f);
   }};
@@ -94,11 +94,11 @@ auto aggregateByKey(Zero zero, Add add, Merge merge, N n = {},
   return detail::step{[zero = detail::own(std::move(zero)), add = detail::hold(std::move(add)),
                        merge = detail::hold(std::move(merge)), n, where]<class P>(P input) mutable {
     using C = detail::owned_t<Zero>;
-    STAGEFUSE_REQUIRE_KEYED("aggregateByKey", P)
-    STAGEFUSE_REQUIRE_PARTITIONER("aggregateByKey", N, detail::key_of<P>)
-    STAGEFUSE_REQUIRE_OWNABLE("aggregateByKey", const C&)
-    STAGEFUSE_REQUIRE_REDUCER("aggregateByKey", decltype(add), C, detail::kept_value_t<P>)
-    STAGEFUSE_REQUIRE_REDUCER("aggregateByKey", decltype(merge), C, C&&)
+    STAGEFUSE_NEEDS("aggregateByKey", keyed<P>)
+    STAGEFUSE_NEEDS("aggregateByKey", placing<N, detail::key_of<P>>)
+    STAGEFUSE_NEEDS("aggregateByKey", ownable<const C&>)
+    STAGEFUSE_NEEDS("aggregateByKey", reducer<decltype(add), C, detail::kept_value_t<P>>)
+    STAGEFUSE_NEEDS("aggregateByKey", reducer<decltype(merge), C, C&&>)
     return detail::combine_by_key<C>(std::move(input), {"aggregateByKey", where}, n,
                                      detail::start_from_zero<C>{std::move(zero)}, std::move(add),
                                      std::move(merge));
@@ -111,10 +111,11 @@ template <class Zero, class F, detail::partitioning N = detail::default_partitio
 auto foldByKey(Zero zero, F reducer, N n = {}, std::source_location where = std::source_location::current()) {
   return detail::step{[zero = detail::own(std::move(zero)), f = detail::hold(std::move(reducer)), n,
                        where]<class P>(P input) mutable {
-    STAGEFUSE_REQUIRE_KEYED("foldByKey", P)
-    STAGEFUSE_REQUIRE_PARTITIONER("foldByKey", N, detail::key_of<P>)
-    STAGEFUSE_REQUIRE_REDUCER("foldByKey", decltype(f), detail::folded_t<Zero, detail::value_of<P>>,
-                              detail::kept_value_t<P>)
+    STAGEFUSE_NEEDS("foldByKey", keyed<P>)
+    STAGEFUSE_NEEDS("foldByKey", placing<N, detail::key_of<P>>)
+    STAGEFUSE_NEEDS(
+        "foldByKey",
+        reducer<decltype(f), detail::folded_t<Zero, detail::value_of<P>>, detail::kept_value_t<P>>)
     {
       using C = detail::folded_t<Zero, detail::value_of<P>>;
       return detail::combine_by_key<C>(std::move(input), {"foldByKey", where}, n,
@@ -130,14 +131,14 @@ auto combineByKey(Create create, Add add, Merge merge, N n = {},
                   std::source_location where = std::source_location::current()) {
   return detail::step{[create = detail::hold(std::move(create)), add = detail::hold(std::move(add)),
                        merge = detail::hold(std::move(merge)), n, where]<class P>(P input) mutable {
-    STAGEFUSE_REQUIRE_KEYED("combineByKey", P)
-    STAGEFUSE_REQUIRE_PARTITIONER("combineByKey", N, detail::key_of<P>)
-    STAGEFUSE_REQUIRE_CALLABLE("combineByKey", decltype(create), detail::kept_value_t<P>)
+    STAGEFUSE_NEEDS("combineByKey", keyed<P>)
+    STAGEFUSE_NEEDS("combineByKey", placing<N, detail::key_of<P>>)
+    STAGEFUSE_NEEDS("combineByKey", callable<decltype(create), detail::kept_value_t<P>>)
     {
       using C = detail::owned_t<detail::call_result_t<decltype(create), detail::kept_value_t<P>>>;
-      STAGEFUSE_REQUIRE_OWNABLE("combineByKey", C&&)
-      STAGEFUSE_REQUIRE_REDUCER("combineByKey", decltype(add), C, detail::kept_value_t<P>)
-      STAGEFUSE_REQUIRE_REDUCER("combineByKey", decltype(merge), C, C&&)
+      STAGEFUSE_NEEDS("combineByKey", ownable<C&&>)
+      STAGEFUSE_NEEDS("combineByKey", reducer<decltype(add), C, detail::kept_value_t<P>>)
+      STAGEFUSE_NEEDS("combineByKey", reducer<decltype(merge), C, C&&>)
       return detail::combine_by_key<C>(std::move(input), {"combineByKey", where}, n,
                                        detail::start_from_function<decltype(create)>{std::move(create)},
                                        std::move(add), std::move(merge));

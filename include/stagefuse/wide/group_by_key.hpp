@@ -106,8 +106,8 @@ struct make_group_by_key {
   template <partitioning N>
   auto operator()(N n, std::source_location where = std::source_location::current()) const {
     return step{[n, where]<class P>(P input) {
-      STAGEFUSE_REQUIRE_KEYED("groupByKey", P)
-      STAGEFUSE_REQUIRE_PARTITIONER("groupByKey", N, key_of<P>)
+      STAGEFUSE_NEEDS("groupByKey", keyed<P>)
+      STAGEFUSE_NEEDS("groupByKey", placing<N, key_of<P>>)
       return detail::group_by_key(std::move(input), {"groupByKey", where}, n);
     }};
   }
@@ -127,9 +127,9 @@ inline constexpr detail::bare<detail::make_group_by_key> groupByKey;
 template <class F, detail::partitioning N = detail::default_partitioning>
 auto groupBy(F function, N n = {}, std::source_location where = std::source_location::current()) {
   return detail::step{[f = detail::hold(std::move(function)), n, where]<class P>(P input) mutable {
-    STAGEFUSE_REQUIRE_CALLABLE("groupBy", decltype(f), detail::read_only_t<detail::reference_t<P>>)
-    STAGEFUSE_REQUIRE_KEYED("groupBy", decltype(detail::keyed_by(std::move(input), std::move(f))))
-    STAGEFUSE_REQUIRE_PARTITIONER("groupBy", N, detail::owned_t<detail::key_result_t<P, decltype(f)>>)
+    STAGEFUSE_NEEDS("groupBy", callable<decltype(f), detail::read_only_t<detail::reference_t<P>>>)
+    STAGEFUSE_NEEDS("groupBy", keyed<decltype(detail::keyed_by(std::move(input), std::move(f)))>)
+    STAGEFUSE_NEEDS("groupBy", placing<N, detail::owned_t<detail::key_result_t<P, decltype(f)>>>)
     return detail::group_by_key(detail::keyed_by(std::move(input), std::move(f)), {"groupBy", where}, n);
   }};
 }

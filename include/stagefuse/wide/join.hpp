@@ -132,7 +132,7 @@ template <detail::source_like Other, detail::partitioning N = detail::default_pa
 auto join(Other&& other, N n = {}, std::source_location where = std::source_location::current()) {
   return detail::step{
       [right = detail::as_pipeline(std::forward<Other>(other)), n, where]<class P>(P left) mutable {
-        STAGEFUSE_REQUIRE_JOINABLE("join", P, decltype(right), N)
+        STAGEFUSE_NEEDS("join", joinable<P, decltype(right), N>)
         return detail::join_sides<detail::join_kind{false, false}>(std::move(left), std::move(right),
                                                                    {"join", where}, n);
       }};
@@ -143,7 +143,7 @@ template <detail::source_like Other, detail::partitioning N = detail::default_pa
 auto leftOuterJoin(Other&& other, N n = {}, std::source_location where = std::source_location::current()) {
   return detail::step{
       [right = detail::as_pipeline(std::forward<Other>(other)), n, where]<class P>(P left) mutable {
-        STAGEFUSE_REQUIRE_JOINABLE("leftOuterJoin", P, decltype(right), N)
+        STAGEFUSE_NEEDS("leftOuterJoin", joinable<P, decltype(right), N>)
         return detail::join_sides<detail::join_kind{true, false}>(std::move(left), std::move(right),
                                                                   {"leftOuterJoin", where}, n);
       }};
@@ -154,7 +154,7 @@ template <detail::source_like Other, detail::partitioning N = detail::default_pa
 auto rightOuterJoin(Other&& other, N n = {}, std::source_location where = std::source_location::current()) {
   return detail::step{
       [right = detail::as_pipeline(std::forward<Other>(other)), n, where]<class P>(P left) mutable {
-        STAGEFUSE_REQUIRE_JOINABLE("rightOuterJoin", P, decltype(right), N)
+        STAGEFUSE_NEEDS("rightOuterJoin", joinable<P, decltype(right), N>)
         return detail::join_sides<detail::join_kind{false, true}>(std::move(left), std::move(right),
                                                                   {"rightOuterJoin", where}, n);
       }};
@@ -165,7 +165,7 @@ template <detail::source_like Other, detail::partitioning N = detail::default_pa
 auto fullOuterJoin(Other&& other, N n = {}, std::source_location where = std::source_location::current()) {
   return detail::step{
       [right = detail::as_pipeline(std::forward<Other>(other)), n, where]<class P>(P left) mutable {
-        STAGEFUSE_REQUIRE_JOINABLE("fullOuterJoin", P, decltype(right), N)
+        STAGEFUSE_NEEDS("fullOuterJoin", joinable<P, decltype(right), N>)
         return detail::join_sides<detail::join_kind{true, true}>(std::move(left), std::move(right),
                                                                  {"fullOuterJoin", where}, n);
       }};

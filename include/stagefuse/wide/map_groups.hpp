@@ -103,8 +103,8 @@ auto mapGroups(F function, Order order = {}, N n = {},
                std::source_location where = std::source_location::current()) {
   return detail::step{[f = detail::hold(std::move(function)), order = detail::hold(std::move(order)), n,
                        where]<class P>(P input) mutable {
-    STAGEFUSE_REQUIRE_KEYED("mapGroups", P)
-    STAGEFUSE_REQUIRE_PARTITIONER("mapGroups", N, detail::key_of<P>)
+    STAGEFUSE_NEEDS("mapGroups", keyed<P>)
+    STAGEFUSE_NEEDS("mapGroups", placing<N, detail::key_of<P>>)
     {
       using K = detail::key_of<P>;
       using V = detail::value_of<P>;
@@ -114,7 +114,7 @@ auto mapGroups(F function, Order order = {}, N n = {},
                         std::is_invocable_v<decltype(f)&, const K&, stream<V>&>)
       STAGEFUSE_REQUIRE("mapGroups", "the function returns nothing; return one record for the group",
                         !std::is_void_v<detail::group_result_t<decltype(f), K, V>>)
-      STAGEFUSE_REQUIRE_OWNABLE("mapGroups", detail::group_result_t<decltype(f), K, V>)
+      STAGEFUSE_NEEDS("mapGroups", ownable<detail::group_result_t<decltype(f), K, V>>)
       STAGEFUSE_REQUIRE("mapGroups",
                         "the order cannot compare the values; pass a comparator that takes two of them",
                         std::same_as<Order, detail::input_order> || detail::orders<decltype(order), V>)

@@ -41,8 +41,8 @@ class decoding_merger {
 template <detail::partitioning N>
 auto partitionBy(N n, std::source_location where = std::source_location::current()) {
   return detail::step{[n, where]<class P>(P input) {
-    STAGEFUSE_REQUIRE_KEYED("partitionBy", P)
-    STAGEFUSE_REQUIRE_PARTITIONER("partitionBy", N, detail::key_of<P>)
+    STAGEFUSE_NEEDS("partitionBy", keyed<P>)
+    STAGEFUSE_NEEDS("partitionBy", placing<N, detail::key_of<P>>)
     {
       using K = detail::key_of<P>;
       return detail::make_wide<detail::decoding_merger<K, detail::value_of<P>>, P>(
@@ -64,7 +64,7 @@ inline auto repartition(std::int64_t partitions,
            .whole_partitions = true,
            .keyed_by_record = true}]<class P>(P input) {
         using T = detail::record_t<P>;
-        STAGEFUSE_REQUIRE_OWNABLE("repartition", detail::reference_t<P>)
+        STAGEFUSE_NEEDS("repartition", ownable<detail::reference_t<P>>)
         return detail::make_wide<detail::decoding_merger<T, detail::no_value>, P>(
             request, {detail::make_map_side<detail::dealing_writer<T>>(std::move(input))});
       }};

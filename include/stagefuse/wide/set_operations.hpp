@@ -93,18 +93,22 @@ auto compare_sets(P left, Q right, origin where, N n) {
                            detail::scattered(detail::records_as_keys(std::move(right)))});
 }
 
-#define STAGEFUSE_REQUIRE_SET_OPERANDS(name, P, Q, N)     \
-  STAGEFUSE_REQUIRE_SAME_RECORDS(name, P, Q)              \
-  STAGEFUSE_REQUIRE_OWNABLE(name, detail::reference_t<P>) \
-  STAGEFUSE_REQUIRE_HASH(name, detail::record_t<P>)       \
-  STAGEFUSE_REQUIRE_PARTITIONER(name, N, detail::record_t<P>)
+namespace needs {
+
+template <class P, class Q, class N>
+consteval unmet set_operands() {
+  return first_of(
+      {same_records<P, Q>(), ownable<reference_t<P>>(), hashed<record_t<P>>(), placing<N, record_t<P>>()});
+}
+
+}  // namespace needs
 
 struct make_distinct {
   template <partitioning N>
   auto operator()(N n, std::source_location where = std::source_location::current()) const {
     return step{[n, where]<class P>(P input) {
       using T = record_t<P>;
-      STAGEFUSE_REQUIRE_SET_OPERANDS("distinct", P, P, N)
+      STAGEFUSE_NEEDS("distinct", set_operands<P, P, N>)
       return make_erased<distinct_node<T>, stage_count<P> + 1>(
           by_record<T>({"distinct", where}, n),
           std::vector{make_map_side<combining_writer<T, no_value, no_value, ignore_repeats>>(
@@ -128,7 +132,7 @@ template <detail::source_like Other, detail::partitioning N = detail::default_pa
 auto intersection(Other&& other, N n = {}, std::source_location where = std::source_location::current()) {
   return detail::step{
       [right = detail::as_pipeline(std::forward<Other>(other)), n, where]<class P>(P left) mutable {
-        STAGEFUSE_REQUIRE_SET_OPERANDS("intersection", P, decltype(right), N)
+        STAGEFUSE_NEEDS("intersection", set_operands<P, decltype(right), N>)
         return detail::compare_sets<detail::membership::first_present>(std::move(left), std::move(right),
                                                                        {"intersection", where}, n);
       }};
@@ -140,7 +144,7 @@ template <detail::source_like Other, detail::partitioning N = detail::default_pa
 auto subtract(Other&& other, N n = {}, std::source_location where = std::source_location::current()) {
   return detail::step{
       [right = detail::as_pipeline(std::forward<Other>(other)), n, where]<class P>(P left) mutable {
-        STAGEFUSE_REQUIRE_SET_OPERANDS("subtract", P, decltype(right), N)
+        STAGEFUSE_NEEDS("subtract", set_operands<P, decltype(right), N>)
         return detail::compare_sets<detail::membership::absent>(std::move(left), std::move(right),
                                                                 {"subtract", where}, n);
       }};
@@ -153,7 +157,7 @@ auto subtractByKey(Other&& other, N n = {}, std::source_location where = std::so
   return detail::step{[right = detail::as_pipeline(std::forward<Other>(other)), n,
                        where]<class P>(P left) mutable {
     using Q = decltype(right);
-    STAGEFUSE_REQUIRE_JOINABLE("subtractByKey", P, Q, N)
+    STAGEFUSE_NEEDS("subtractByKey", joinable<P, Q, N>)
     {
       using K = detail::key_of<P>;
       return detail::make_wide<detail::membership_merger<detail::membership::absent, K, detail::value_of<P>>,

@@ -99,9 +99,9 @@ struct make_sort_by_key {
   auto operator()(Order order, std::optional<std::int64_t> partitions = {},
                   std::source_location where = std::source_location::current()) const {
     return step{[order = detail::hold(std::move(order)), partitions, where]<class P>(P input) mutable {
-      STAGEFUSE_REQUIRE_PAIRS("sortByKey", P)
-      STAGEFUSE_REQUIRE_OWNABLE("sortByKey", reference_t<P>)
-      STAGEFUSE_REQUIRE_ORDER("sortByKey", decltype(order), key_of<P>)
+      STAGEFUSE_NEEDS("sortByKey", pairs<P>)
+      STAGEFUSE_NEEDS("sortByKey", ownable<reference_t<P>>)
+      STAGEFUSE_NEEDS("sortByKey", ordered<decltype(order), key_of<P>>)
       return detail::sort_pairs<sort_output::pairs>(std::move(input), {"sortByKey", where}, std::move(order),
                                                     partitions);
     }};
@@ -129,10 +129,10 @@ auto sortBy(F key, Order order = {}, std::optional<std::int64_t> partitions = {}
             std::source_location where = std::source_location::current()) {
   return detail::step{[f = detail::hold(std::move(key)), order = detail::hold(std::move(order)), partitions,
                        where]<class P>(P input) mutable {
-    STAGEFUSE_REQUIRE_CALLABLE("sortBy", decltype(f), detail::read_only_t<detail::reference_t<P>>)
-    STAGEFUSE_REQUIRE_OWNABLE("sortBy", detail::reference_t<P>)
-    STAGEFUSE_REQUIRE_OWNABLE("sortBy", detail::read_only_t<detail::key_result_t<P, decltype(f)>>)
-    STAGEFUSE_REQUIRE_ORDER("sortBy", decltype(order), detail::owned_t<detail::key_result_t<P, decltype(f)>>)
+    STAGEFUSE_NEEDS("sortBy", callable<decltype(f), detail::read_only_t<detail::reference_t<P>>>)
+    STAGEFUSE_NEEDS("sortBy", ownable<detail::reference_t<P>>)
+    STAGEFUSE_NEEDS("sortBy", ownable<detail::read_only_t<detail::key_result_t<P, decltype(f)>>>)
+    STAGEFUSE_NEEDS("sortBy", ordered<decltype(order), detail::owned_t<detail::key_result_t<P, decltype(f)>>>)
     return detail::sort_pairs<detail::sort_output::values>(detail::keyed_by(std::move(input), std::move(f)),
                                                            {"sortBy", where}, std::move(order), partitions);
   }};
@@ -149,9 +149,9 @@ template <detail::partitioning N, detail::comparator_like Order = std::less<>>
 auto repartitionAndSortWithinPartitions(N n, Order order = {},
                                         std::source_location where = std::source_location::current()) {
   return detail::step{[n, order = detail::hold(std::move(order)), where]<class P>(P input) mutable {
-    STAGEFUSE_REQUIRE_KEYED("repartitionAndSortWithinPartitions", P)
-    STAGEFUSE_REQUIRE_PARTITIONER("repartitionAndSortWithinPartitions", N, detail::key_of<P>)
-    STAGEFUSE_REQUIRE_ORDER("repartitionAndSortWithinPartitions", decltype(order), detail::key_of<P>)
+    STAGEFUSE_NEEDS("repartitionAndSortWithinPartitions", keyed<P>)
+    STAGEFUSE_NEEDS("repartitionAndSortWithinPartitions", placing<N, detail::key_of<P>>)
+    STAGEFUSE_NEEDS("repartitionAndSortWithinPartitions", ordered<decltype(order), detail::key_of<P>>)
     {
       using K = detail::key_of<P>;
       const detail::origin here{"repartitionAndSortWithinPartitions", where};
