@@ -60,3 +60,7 @@ if(STAGEFUSE_BUILD_EXAMPLES)
   add_dependencies(examples_tests word_count pagerank components triangles kmeans tfidf sessions)
   target_compile_definitions(examples_tests PRIVATE STAGEFUSE_EXAMPLES_DIR="$<TARGET_FILE_DIR:word_count>")
 endif()
+
+if(STAGEFUSE_BUILD_EXAMPLES)
+  add_subdirectory(report/whole_programs)
+endif()
