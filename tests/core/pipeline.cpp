@@ -66,7 +66,8 @@ TEST_CASE("each task has its own copy of a mutable function") {
 
 TEST_CASE("a function that cannot be copied is shared") {
   auto add = [amount = std::make_unique<number>(5)](number n) { return n + *amount; };
-  CHECK(records_of(sf::range(make_context(), 0, 3) | sf::map(std::move(add))) == numbers{5, 6, 7});
+  const auto added = sf::range(make_context(), 0, 3) | sf::map(std::move(add));
+  CHECK(records_of(added) == numbers{5, 6, 7});
 }
 
 TEST_CASE("the pipes of standard and range-v3 views resolve beside ours") {

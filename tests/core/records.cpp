@@ -83,8 +83,8 @@ TEST_CASE("a reference into a temporary record stays valid down the chain") {
 }
 
 TEST_CASE("bool records are written by many tasks at once") {
-  std::vector<bool> flags;
-  for (number n = 0; n < 10'000; ++n) flags.push_back(n % 3 == 0);
+  std::vector<bool> flags(10'000);
+  for (std::size_t i = 0; i < flags.size(); i += 3) flags[i] = true;
   const auto input = sf::parallelize(make_context({.threads = 8}), flags, 61);
   CHECK((input | sf::collect) == flags);
   CHECK((input | sf::repartition(1) | sf::cache | sf::collect) == flags);

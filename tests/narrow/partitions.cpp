@@ -14,7 +14,7 @@ sf::dataset<number> counting(const sf::context& ctx, number begin, number end, n
   return sf::range(ctx, begin, end, 1, partitions);
 }
 
-number total_of(sf::stream<number> records) {
+number total_of(const sf::stream<number>& records) {
   return std::accumulate(records.begin(), records.end(), number{0});
 }
 

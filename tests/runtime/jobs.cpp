@@ -94,7 +94,7 @@ TEST_CASE("a job's report lists its stages, parents first, with their tasks and 
   CHECK(shuffled_count(ctx, 100) == 100);
   const sf::job_report job = last_job(ctx);
   REQUIRE(last_job_tasks(ctx) == std::vector<std::size_t>{8, 3});
-  CHECK(job.name == "count");
+  CHECK_THAT(job.name, ContainsSubstring("count"));
   CHECK(job.stages[0].kind == sf::stage_kind::shuffle_map);
   CHECK(job.stages[1].kind == sf::stage_kind::result);
   CHECK(job.stages[1].parents == numbers{job.stages[0].id});

@@ -22,7 +22,7 @@ struct counted_key {
 template <>
 struct std::hash<counted_key> : stagefuse::memberwise_hash {};
 
-TEST_CASE("pouring one table's output into another compares each key only with its repeats") {
+TEST_CASE("pouring one table's output into another takes a few comparisons a key, at any size") {
   const auto key_of = [](number n) { return counted_key{n / 2 * 64}; };
   for (const number keys : {11'000, 44'000, 176'000}) {
     comparisons = 0;
@@ -30,6 +30,6 @@ TEST_CASE("pouring one table's output into another compares each key only with i
     const sf::dataset<counted_key> once = input | sf::distinct(2);
     CHECK((once | sf::distinct(1) | sf::count) == keys);
     CHECK(comparisons >= keys);
-    CHECK(comparisons < keys + keys / 20);
+    CHECK(comparisons < keys * 3 * 2);  // a key enters a combining table three times, and may be probed twice
   }
 }

@@ -20,12 +20,12 @@ struct keyed_results {
 using keyed_job = std::function<keyed_results(const sf::context&, const entries&, number partitions)>;
 
 inline void check_ranks(number ranks, const keyed_job& run) {
-  const entries input = with_operands(random_entries(20 * ranks + 500, ranks, 1));
-  for (const number threads : thread_counts) {
-    CAPTURE(threads);
-    const sf::context ctx =
-        make_context({.threads = threads, .tuning = {.combine_keys = threads == 2 ? 4 : 0}});
-    const keyed_results results = run(ctx, input, 2 * threads - 1);
+  const entries input = with_operands(random_entries(20 * ranks + 2000, ranks, 1));
+  // A table with room to spare, one that is always full, and one that the keys nearly fill.
+  for (const auto& [threads, combine_keys] : entries{{1, 0}, {2, 4}, {8, 2 * ranks}}) {
+    CAPTURE(threads, combine_keys);
+    const sf::context ctx = make_context({.threads = threads, .tuning = {.combine_keys = combine_keys}});
+    const keyed_results results = run(ctx, input, 3);
     CHECK(sorted(results.reduced) == reduced(input, compose{}));
     CHECK(sorted(results.grouped) == reduced(input, compose{}));
     CHECK(results.sorted == sorted_by_key(input));

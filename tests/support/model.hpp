@@ -89,6 +89,7 @@ std::vector<std::pair<K, V>> reduced(const std::vector<std::pair<K, V>>& records
 template <class T>
 std::vector<std::vector<T>> sliced(const std::vector<T>& records, number partitions) {
   std::vector<std::vector<T>> slices;
+  slices.reserve(static_cast<std::size_t>(partitions));
   const number size = std::ssize(records);
   for (number i = 0; i < partitions; ++i)
     slices.emplace_back(records.begin() + i * size / partitions,

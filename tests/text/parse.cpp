@@ -71,5 +71,6 @@ TEST_CASE("try_parse agrees with from_chars on random digits with a stray byte o
                         agrees_with_from_chars<double>(text);
     if (!agrees && differing.size() < 10) differing.push_back(text);
   }
-  CHECK(differing == test::strings{});
+  CAPTURE(differing);
+  CHECK(differing.empty());
 }

@@ -100,6 +100,7 @@ TEST_CASE("many short and long text keys are combined in order, though their tex
 
 TEST_CASE("float sums have the same bits, in the same order, on any number of threads") {
   std::vector<std::pair<number, double>> input;
+  input.reserve(50'000);
   dice random(6);
   for (int i = 0; i < 50'000; ++i)
     input.emplace_back(random.below(300),

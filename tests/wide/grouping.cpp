@@ -9,7 +9,7 @@ namespace {
 
 using groups = std::vector<std::pair<number, numbers>>;
 
-std::pair<number, numbers> listed(number key, sf::stream<number> values) {
+std::pair<number, numbers> listed(number key, const sf::stream<number>& values) {
   return {key, {values.begin(), values.end()}};
 }
 
