@@ -68,7 +68,7 @@ std::vector<record_t<P>> take_best(const char* name, const P& input, std::size_t
             [&](reference_t<P> record) { best.offer(detail::own(static_cast<reference_t<P>>(record))); });
         return std::move(best).finish();
       },
-      [&](std::vector<T> part) {
+      [&](std::vector<T>&& part) {
         for (auto&& record : part) overall.offer(static_cast<T&&>(record));
       });
   return std::move(overall).finish();

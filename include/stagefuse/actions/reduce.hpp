@@ -75,7 +75,7 @@ V aggregate_all(const char* name, const P& input, const V& zero, const Add& add,
   V value = zero;
   detail::run_job(
       name, input, [&](cursor_t<P>& records, task&) { return detail::fold_records<P>(records, zero, add); },
-      [&](V part) { detail::reduce_into(value, merge, std::move(part)); });
+      [&](V&& part) { detail::reduce_into(value, merge, std::move(part)); });
   return value;
 }
 
