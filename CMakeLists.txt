@@ -1,13 +1,26 @@
 cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/stagefuse/version.hpp version REGEX "^#define STAGEFUSE_VERSION_")
+list(TRANSFORM version REPLACE "^.* " "")
+list(JOIN version . version)
+
 project(
   stagefuse
-  VERSION 0.1.0
+  VERSION ${version}
   DESCRIPTION "Spark's model as a header-only C++20 library"
   LANGUAGES CXX)
 
-find_package(TBB CONFIG REQUIRED)
-find_package(range-v3 CONFIG REQUIRED)
-find_package(Boost 1.81 CONFIG REQUIRED)
+# A project that embeds this one may have brought these itself.
+set(oldest_boost 1.81)
+if(NOT TARGET TBB::tbb)
+  find_package(TBB CONFIG REQUIRED)
+endif()
+if(NOT TARGET range-v3::range-v3)
+  find_package(range-v3 CONFIG REQUIRED)
+endif()
+if(NOT TARGET Boost::headers)
+  find_package(Boost ${oldest_boost} CONFIG REQUIRED)
+endif()
 
 add_library(stagefuse INTERFACE)
 add_library(stagefuse::stagefuse ALIAS stagefuse)
@@ -15,19 +28,68 @@ target_compile_features(stagefuse INTERFACE cxx_std_20)
 target_include_directories(stagefuse INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(stagefuse INTERFACE TBB::tbb range-v3::range-v3 Boost::headers)
 
-# A project that embeds this one gets the library and nothing else: no options, flags or tests.
+# A project that embeds this one gets the library and nothing else: no options, flags, tests or install rules.
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
+# ---- Installing ----
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_dir ${CMAKE_INSTALL_DATADIR}/stagefuse)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+install(TARGETS stagefuse EXPORT stagefuse-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT stagefuse-targets NAMESPACE stagefuse:: DESTINATION ${package_dir})
+
+file(CONFIGURE OUTPUT stagefuse-config.cmake @ONLY CONTENT [[
+include(CMakeFindDependencyMacro)
+find_dependency(TBB CONFIG)
+find_dependency(range-v3 CONFIG)
+find_dependency(Boost @oldest_boost@ CONFIG)
+include("${CMAKE_CURRENT_LIST_DIR}/stagefuse-targets.cmake")
+]])
+write_basic_package_version_file(stagefuse-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+install(FILES ${PROJECT_BINARY_DIR}/stagefuse-config.cmake ${PROJECT_BINARY_DIR}/stagefuse-config-version.cmake
+        DESTINATION ${package_dir})
+
+# The path is relative to the file, so that a prefix can be moved. No -std is given, as it would override a later one.
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig
+           OUTPUT_VARIABLE relative_include_dir)
+file(CONFIGURE OUTPUT stagefuse.pc @ONLY CONTENT [[
+includedir=${pcfiledir}/@relative_include_dir@
+
+Name: stagefuse
+Description: @PROJECT_DESCRIPTION@
+Version: @PROJECT_VERSION@
+Requires: tbb
+Cflags: -I${includedir}
+]])
+install(FILES ${PROJECT_BINARY_DIR}/stagefuse.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+
+string(REGEX REPLACE "[][+.*?^$()|]" "\\\\\\0" source_dir_pattern "${PROJECT_SOURCE_DIR}")
+string(REGEX REPLACE "[][+.*?^$()|]" "\\\\\\0" binary_dir_pattern "${PROJECT_BINARY_DIR}")
+set(CPACK_SOURCE_GENERATOR TGZ)
+set(CPACK_SOURCE_PACKAGE_FILE_NAME stagefuse-${PROJECT_VERSION})
+set(CPACK_SOURCE_IGNORE_FILES "^${source_dir_pattern}/(build|[.]git)(/|$)" "^${binary_dir_pattern}(/|$)"
+                              "/CMakeUserPresets[.]json$" "/__pycache__(/|$)")
+set(CPACK_VERBATIM_VARIABLES ON)
+include(CPack)
+
+# ---- Developing ----
+
 option(STAGEFUSE_BUILD_TESTS "Build the tests" ON)
 option(STAGEFUSE_BUILD_EXAMPLES "Build the examples" ON)
 option(STAGEFUSE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(STAGEFUSE_BUILD_COMPILER_CHECKS "Check each header, each operator and each misuse with this compiler" OFF)
 option(STAGEFUSE_WARNINGS_AS_ERRORS "Fail the build on a warning" ON)
 cmake_path(SET shared_dir NORMALIZE "${PROJECT_SOURCE_DIR}/../shared")
 set(STAGEFUSE_SHARED_DIR "${shared_dir}" CACHE PATH "Real data and known answers; tests skip without it")
 
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow)
   add_compile_options($<$<BOOL:${STAGEFUSE_WARNINGS_AS_ERRORS}>:-Werror>)
@@ -35,8 +97,8 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options($<$<CONFIG:>:-O1>)
 endif()
 
+enable_testing()
 if(STAGEFUSE_BUILD_TESTS)
-  enable_testing()
   add_subdirectory(tests)
 endif()
 if(STAGEFUSE_BUILD_EXAMPLES)
@@ -44,6 +106,13 @@ if(STAGEFUSE_BUILD_EXAMPLES)
 endif()
 if(STAGEFUSE_BUILD_TESTS AND STAGEFUSE_BUILD_EXAMPLES)
   add_subdirectory(tests/examples)
+endif()
+if(STAGEFUSE_BUILD_TESTS OR STAGEFUSE_BUILD_COMPILER_CHECKS)
+  add_subdirectory(tests/headers)
+  add_subdirectory(tests/manual)
+endif()
+if(STAGEFUSE_BUILD_COMPILER_CHECKS)
+  add_subdirectory(tests/misuse)
 endif()
 if(STAGEFUSE_BUILD_BENCHMARKS)
   add_subdirectory(benchmarks)

@@ -1,0 +1,3 @@
+#pragma once
+
+void check_beside_macros_and_other_pipes();

@@ -1,0 +1,5 @@
+// error: a pipeline does nothing until it is given an action, such as collect
+
+#include "fixtures.hpp"
+
+int main() { scores() | sf::reduceByKey(std::plus{}); }
