@@ -5,6 +5,7 @@ import subprocess
 
 from build import BenchmarkError, built_program
 from comparison import require_agreement, verdict
+from compile_time import compile_time
 from engines import command
 from inputs import Input
 from measure import measure
@@ -56,4 +57,4 @@ def latency(options):
         )
 
 
-OVERHEADS = {"fusion": fusion, "scaling": scaling, "latency": latency}
+OVERHEADS = {"fusion": fusion, "scaling": scaling, "latency": latency, "build": compile_time}
