@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <memory>
+#include <new>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -12,7 +12,8 @@
 namespace stagefuse::detail {
 
 /// A growing array for working storage. Unlike std::vector it is contiguous for bool, never copies, leaves
-/// new numbers uninitialised, and sits on huge pages when large.
+/// new numbers uninitialised, and sits on huge pages when large. Its loops are spelled out because
+/// the standard algorithms, instantiated for dozens of types, add noticeably to every build.
 template <class T>
 class buffer {
  public:
@@ -50,12 +51,14 @@ class buffer {
 
   T pop_back() noexcept(std::is_nothrow_move_constructible_v<T>) {
     T last = std::move(back());
-    std::destroy_at(--end_);
+    (--end_)->~T();
     return last;
   }
 
   void clear() noexcept {
-    std::destroy(begin_, end_);
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+      for (T* each = begin_; each != end_; ++each) each->~T();
+    }
     end_ = begin_;
   }
 
@@ -69,7 +72,7 @@ class buffer {
   void assign(std::size_t count, T value) {
     clear();
     resize(count);
-    std::fill(begin_, end_, value);
+    for (T& each : *this) each = value;
   }
 
   STAGEFUSE_NOINLINE void reserve(std::size_t count) {
@@ -79,7 +82,8 @@ class buffer {
     larger.begin_ = larger.end_ =
         static_cast<T*>(static_cast<void*>(allocate_bytes(count * sizeof(T), alignof(T))));
     larger.limit_ = larger.begin_ + count;
-    larger.end_ = std::uninitialized_move(begin_, end_, larger.begin_);
+    for (T* each = begin_; each != end_; ++each, ++larger.end_)
+      ::new (static_cast<void*>(larger.end_)) T(std::move(*each));
     swap(larger);
   }
 

@@ -41,6 +41,7 @@ template <class F, class R, std::size_t... I, class... Leading>
 STAGEFUSE_INLINE decltype(auto) call_unpacked(F& function, R&& record, std::index_sequence<I...>,
                                               Leading&&... leading) {
   return detail::invoke_directly(function, std::forward<Leading>(leading)...,
+                                 // NOLINTNEXTLINE(bugprone-use-after-move): each member is forwarded once
                                  std::get<I>(std::forward<R>(record))...);
 }
 

@@ -86,6 +86,7 @@ STAGEFUSE_INLINE decltype(auto) own_as(Value&& value);
 
 template <class T, class Value, std::size_t... I>
 STAGEFUSE_INLINE T own_members(Value&& value, std::index_sequence<I...>) {
+  // NOLINTNEXTLINE(bugprone-use-after-move): each member is forwarded once
   return T{detail::own_as<std::tuple_element_t<I, T>>(std::get<I>(std::forward<Value>(value)))...};
 }
 

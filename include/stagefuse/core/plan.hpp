@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <typeinfo>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -9,6 +10,7 @@
 #include <stagefuse/core/fingerprint.hpp>
 #include <stagefuse/core/lineage.hpp>
 #include <stagefuse/core/options.hpp>
+#include <stagefuse/core/stop_signal.hpp>
 
 namespace stagefuse::detail {
 
@@ -39,8 +41,9 @@ class stage {
 class plan {
  public:
   /// Visits each node once, so a shuffle that feeds two branches runs once; and without recursion.
-  STAGEFUSE_COLD plan(const node_ptr& root, context_ptr context, const options& settings)
-      : context_(std::move(context)), settings_(&settings), root_(root) {
+  STAGEFUSE_COLD plan(const node_ptr& root, context_ptr context, const options& settings,
+                      const stop_signal& stop)
+      : context_(std::move(context)), settings_(&settings), stop_(&stop), root_(root) {
     std::vector<const node*> path{root.get()};
     while (!path.empty()) {
       const node* current = path.back();
@@ -60,6 +63,9 @@ class plan {
   }
 
   const context_ptr& context() const noexcept { return context_; }
+
+  /// For planning that has to walk an input.
+  void poll() const { stop_->poll(); }
 
   /// With every default filled in.
   const options& settings() const noexcept { return *settings_; }
@@ -99,7 +105,8 @@ class plan {
       if (!is_new) continue;
       const layout& shape = layout_of(*current);
       print.write(shape.partitions);
-      for (const operator_report& each : shape.operators) print.write(each.name);
+      print.write(typeid(*current).name());  // which names the user's functions
+      for (const operator_report& each : shape.operators) print.write(each.detail);
       if (current->identify(*this, print)) continue;
       const std::vector<node_ptr>& parents = nodes_.at(current).parents;
       if (parents.empty()) print.spoil();
@@ -119,6 +126,7 @@ class plan {
 
   context_ptr context_;
   const options* settings_;
+  const stop_signal* stop_;
   node_ptr root_;
   std::unordered_map<const node*, entry> nodes_;
   std::vector<std::unique_ptr<stage>> stages_;

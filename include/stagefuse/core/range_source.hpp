@@ -45,7 +45,7 @@ class range_source final : public node {
     if constexpr (measurable) {
       const std::lock_guard lock(begin_mutex_);
       const auto cut = std::make_shared<slices>();
-      cut->size = measure();
+      cut->size = measure(whole);
       const std::int64_t count = partitions_.value_or(
           default_partitions(static_cast<double>(cut->size) * sizeof(std::remove_reference_t<reference>),
                              whole.settings().parallelism));
@@ -61,13 +61,10 @@ class range_source final : public node {
     return result;
   }
 
-  bool identify(const plan&, [[maybe_unused]] fingerprint& print) const override {
+  bool identify([[maybe_unused]] const plan& whole, [[maybe_unused]] fingerprint& print) const override {
     if constexpr (measurable && storable<owned_t<reference>>) {
       const std::lock_guard lock(begin_mutex_);
-      const auto last = detail::end_of(held_.range);
-      for (iterator position = detail::begin_of(held_.range); position != last; ++position) {
-        print.write(detail::element_at<range_type&>(position));
-      }
+      walk(whole, [&](iterator& position) { print.write(detail::element_at<range_type&>(position)); });
       return true;
     }
     return false;
@@ -152,15 +149,23 @@ class range_source final : public node {
     return position;
   }
 
-  std::uint64_t measure() const {
-    if constexpr (requires { std::size(held_.range); }) {
-      return static_cast<std::uint64_t>(std::size(held_.range));
-    } else {
-      std::uint64_t size = 0;
-      const auto last = detail::end_of(held_.range);
-      for (iterator position = detail::begin_of(held_.range); position != last; ++position) ++size;
-      return size;
+  /// Returns the number of elements.
+  template <class Visit>
+  std::uint64_t walk(const plan& whole, Visit visit) const {
+    std::uint64_t size = 0;
+    const auto last = detail::end_of(held_.range);
+    for (iterator position = detail::begin_of(held_.range); position != last; ++position) {
+      if (++size % records_per_block == 0) whole.poll();
+      visit(position);
     }
+    return size;
+  }
+
+  std::uint64_t measure([[maybe_unused]] const plan& whole) const {
+    if constexpr (requires { std::size(held_.range); })
+      return static_cast<std::uint64_t>(std::size(held_.range));
+    else
+      return walk(whole, [](iterator&) {});
   }
 
   struct holder {

@@ -129,6 +129,7 @@ class encoder {
   template <class T, class Value, std::size_t... I>
   STAGEFUSE_INLINE void write_members([[maybe_unused]] Value&& value, std::index_sequence<I...>) {
     if constexpr (sizeof...(I) == 0) write_as<bool>(false);  // no record may be empty
+    // NOLINTNEXTLINE(bugprone-use-after-move): each member is forwarded once
     (write_as<member_t<I, T>>(detail::member<I>(std::forward<Value>(value))), ...);
   }
 

@@ -60,6 +60,7 @@ template <class T>
 concept source_like = pipeline_like<T> || (!step_like<std::remove_cvref_t<T>> && any_range<T>);
 
 template <source_like Input, step_like Step>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): most steps move from themselves
 auto operator|(Input&& input, [[maybe_unused]] Step next) {
   if constexpr (std::same_as<std::remove_cvref_t<Input>, misuse>) {
     return misuse{};

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <memory>
-#include <stop_token>
 #include <vector>
 
 #include <stagefuse/core/error.hpp>
@@ -40,27 +38,6 @@ class stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// Tells an action's tasks to give up: one of them failed, or the user cancelled.
-class stop_signal {
- public:
-  stop_signal(const std::atomic<std::uint64_t>& cancellations, std::stop_token token) noexcept
-      : cancellations_(&cancellations), cancellations_at_start_(cancellations), token_(std::move(token)) {}
-
-  void raise() noexcept { raised_ = true; }
-
-  bool raised() const noexcept {
-    return raised_.load(std::memory_order_relaxed) ||
-           cancellations_->load(std::memory_order_relaxed) != cancellations_at_start_ ||
-           token_.stop_requested();
-  }
-
- private:
-  const std::atomic<std::uint64_t>* cancellations_;
-  std::uint64_t cancellations_at_start_;
-  std::stop_token token_;
-  std::atomic<bool> raised_ = false;
-};
-
 /// What one task added to one accumulator. It is committed after the stage, in partition order.
 class tally {
  public:
@@ -89,9 +66,7 @@ struct alignas(cache_line_bytes) task {
   std::int64_t partition() const noexcept { return report.partition; }
 
   /// Call between blocks of work.
-  STAGEFUSE_NOINLINE void poll() const {
-    if (stop->raised()) throw cancelled();
-  }
+  void poll() const { stop->poll(); }
 };
 
 }  // namespace stagefuse::detail

@@ -43,11 +43,11 @@ class file_source : public node {
 
   STAGEFUSE_COLD bool identify(const plan& whole, fingerprint& print) const override {
     for (const listed_file& file : whole.state_of<file_splits>(*this).files()) {
-      std::error_code failure;
-      const auto written = std::filesystem::last_write_time(file.path, failure).time_since_epoch().count();
-      if (failure || file.is_stream) return false;
+      const auto stamp = file_stamp(file.path);
+      if (file.is_stream || stamp[0] == 0) return false;
       print.write(file.path);
-      print.write(std::array{file.size, static_cast<std::int64_t>(written)});
+      print.write(file.size);
+      print.write(stamp);
     }
     return true;
   }

@@ -27,8 +27,9 @@ class broadcast_stage final : public shuffle_stage {
       std::size_t bytes = all.bytes();
       for (std::size_t i = 0; i < tasks.size(); ++i)
         bytes += static_cast<std::size_t>(output().records_from(i)) * index_bytes_per_record;
-      work.budget->require_room(bytes, "the other side of broadcastJoin", "use join");
-      charge_.emplace(*work.budget).set(bytes);
+      // Tried at full size, and then lowered, since the pages themselves are counted wherever they are held.
+      charge_.emplace(*work.budget).set_pinned(bytes, "the other side of broadcastJoin", "use join");
+      charge_->set_pinned(bytes - all.bytes(), {}, {});
       groups_.emplace(*work.memory).load({&all, 1}, work);
     });
   }
@@ -78,12 +79,17 @@ class broadcast_join_source final : public node {
   class cursor {
    public:
     cursor(const broadcast_join_source& source, task& work, std::int64_t partition)
-        : other_(work.whole->state_of<const table*>(source)), records_(source.input_, work, partition) {}
+        : task_(&work),
+          other_(work.whole->state_of<const table*>(source)),
+          records_(source.input_, work, partition) {}
 
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {
       return records_.next([&](const auto& record) {
-        for (const std::byte* partner : other_->values_of(record.first)) {
+        constexpr std::size_t many = 64;
+        const value_positions partners = other_->values_of(record.first);
+        if (partners.size() > many) task_->poll();
+        for (const std::byte* partner : partners) {
           if (!sink(output(record.first, both(record.second, detail::value_at<W>(partner))))) return false;
         }
         return true;
@@ -91,6 +97,7 @@ class broadcast_join_source final : public node {
     }
 
    private:
+    task* task_;
     const table* other_;
     cursor_t<P> records_;
   };

@@ -77,7 +77,7 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
     if constexpr (storable<record>) {
       const use& state = whole.state_of<use>(*this);
       if (state.parent != nullptr) return false;
-      for (const slot& kept : state.kept->partitions) kept.records->identify(print);
+      for (const slot& kept : state.kept->partitions) kept.records->identify(whole, print);
       return true;
     }
     return false;

@@ -37,13 +37,14 @@ class cartesian_source final : public node {
     cursor(const cartesian_source& source, task& work, std::int64_t partition)
         : task_(&work),
           left_(source.left_, work, partition / source.right_.partitions_in(*work.whole)),
-          right_(*work.memory) {
+          right_(*work.memory),
+          charge_(*work.budget) {
       std::size_t bytes = 0;
       cursor_t<Right>(source.right_, work, partition % source.right_.partitions_in(*work.whole))
           .drain([&](reference_t<Right> record) {
             bytes += sizeof(record_t<Right>) + detail::heap_bytes(record);
-            work.budget->require_room(bytes, "a partition of the other side of cartesian",
-                                      "give that side more partitions");
+            charge_.grow_pinned(bytes, "a partition of the other side of cartesian",
+                                "give that side more partitions");
             right_.push_back(detail::own(static_cast<reference_t<Right>>(record)));
           });
     }
@@ -65,6 +66,7 @@ class cartesian_source final : public node {
     task* task_;
     cursor_t<Left> left_;
     record_store<record_t<Right>> right_;
+    memory_charge charge_;
   };
 
  private:

@@ -11,7 +11,6 @@
 
 #include <stagefuse/core/dataset.hpp>
 #include <stagefuse/core/type_signature.hpp>
-#include <stagefuse/platform/machine.hpp>
 #include <stagefuse/runtime/stage_run.hpp>
 #include <stagefuse/shuffle/checkpoint_location.hpp>
 #include <stagefuse/shuffle/kept_partition.hpp>
@@ -21,8 +20,9 @@ namespace stagefuse {
 struct checkpoint_options {
   /// Reads what an earlier run of the same executable wrote here from the same input, rather than compute it.
   bool resume = false;
-  /// Whatever else the records depend on, as text. We cannot see what functions capture, such as arguments
-  /// from the command line; a checkpoint that was written with other parameters is not resumed.
+  /// Whatever else the records depend on, as text. We cannot see the values that functions capture or that
+  /// operators are given, such as arguments from the command line. A checkpoint that was written with other
+  /// parameters is not resumed.
   std::string parameters{};
 };
 
@@ -121,8 +121,8 @@ class checkpoint_node final : public block_node<T> {
     if (input.partitioner && input.partitioner->is_known_in_advance()) state->partitioner = input.partitioner;
 
     fingerprint print;
-    const std::string program = executable_identity();
-    if (program.empty()) print.spoil();
+    const std::uint64_t program = executable_fingerprint();
+    if (program == 0) print.spoil();
     print.write(std::tuple{program, typeid(T).name(), where_.location.line(), options_.parameters});
     whole.identify(parent, print);
     state->made_from = print.value();

@@ -68,12 +68,13 @@ template <class R>
 struct gather_partition {
   std::optional<std::vector<owned_t<R>>> operator()(auto& records, std::int64_t, task& work) const {
     std::vector<owned_t<R>> all;
+    memory_charge charge(*work.budget);
     std::size_t bytes = 0;
     records.drain([&](R record) {
       all.push_back(detail::own(static_cast<R>(record)));
       bytes += sizeof(owned_t<R>) + detail::heap_bytes<counting::contents, owned_t<R>>(all.back());
-      work.budget->require_room(bytes, "a partition in glom",
-                                "use mapPartitions, which streams it, or more partitions");
+      charge.grow_pinned(bytes, "a partition in glom",
+                         "use mapPartitions, which streams it, or more partitions");
     });
     return all;
   }

@@ -86,7 +86,8 @@ class pipe_source final : public node {
   planned prepare(plan& whole, std::span<const node_ptr>) const override {
     layout shape = input_.layout_in(whole);
     shape.add_rekeying_operator("pipe");
-    shape.operators.back().detail = arguments_.front();
+    std::string& command = shape.operators.back().detail;
+    for (const std::string& word : arguments_) (command += command.empty() ? "" : " ") += word;
     return {std::move(shape)};
   }
 

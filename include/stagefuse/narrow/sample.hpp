@@ -24,6 +24,7 @@ inline double checked_fraction(const char* name, double fraction, bool with_repl
 
 struct same_fraction {
   double operator()(const auto&) const noexcept { return fraction; }
+  std::string text() const { return message({fraction}); }
 
   double fraction;
 };
@@ -37,6 +38,8 @@ struct fraction_by_key {
     return found->second;
   }
 
+  std::string text() const { return message({fractions->size(), " fractions"}); }
+
   std::shared_ptr<const Map> fractions;
 };
 
@@ -44,7 +47,11 @@ template <class In, class Fraction>
 struct sample_operator {
   using reference = read_only_t<In>;
 
-  void describe(layout& shape) const { shape.add_operator(name); }
+  void describe(layout& shape) const {
+    shape.add_operator(name);
+    shape.operators.back().detail =
+        message({fraction_of.text(), with_replacement ? " with replacement" : "", ", seed ", seed});
+  }
 
   void start(std::int64_t partition, std::int64_t) noexcept {
     random = random_numbers(seed, partition);
@@ -74,7 +81,10 @@ template <class In>
 struct split_operator {
   using reference = In;
 
-  static void describe(layout& shape) { shape.add_operator("randomSplit"); }
+  void describe(layout& shape) const {
+    shape.add_operator("randomSplit");
+    shape.operators.back().detail = message({low, " to ", high, ", seed ", seed});
+  }
 
   void start(std::int64_t partition, std::int64_t) noexcept { random = random_numbers(seed, partition); }
 

@@ -1,15 +1,18 @@
 #pragma once
 
+#include <array>
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <system_error>
 
 #include <stagefuse/platform/compiler.hpp>
 
 #if STAGEFUSE_POSIX
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #else
 #include <fstream>
@@ -27,6 +30,19 @@ auto uninterrupted(Call call) {
   auto result = call();
   while (result < 0 && errno == EINTR) result = call();
   return result;
+}
+
+/// Numbers that change when a file is replaced or written to, even by a tool that restores its time. Zeros if
+/// they cannot be had.
+inline std::array<std::int64_t, 3> file_stamp(const std::string& path) noexcept {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) return {};
+#ifdef __APPLE__
+  const timespec changed = status.st_ctimespec;
+#else
+  const timespec changed = status.st_ctim;
+#endif
+  return {static_cast<std::int64_t>(status.st_ino), changed.tv_sec, changed.tv_nsec};
 }
 
 /// A file open for reading, front to back from a starting offset.
@@ -56,6 +72,12 @@ class native_input {
 };
 
 #else
+
+inline std::array<std::int64_t, 3> file_stamp(const std::string& path) {
+  std::error_code failure;
+  const auto written = std::filesystem::last_write_time(path, failure).time_since_epoch().count();
+  return {failure ? 0 : static_cast<std::int64_t>(written), 0, 0};
+}
 
 class native_input {
  public:

@@ -82,15 +82,8 @@ inline std::int64_t physical_memory_bytes() noexcept {
 #endif
 }
 
-/// Text that changes when the running executable is rebuilt, or nothing if that cannot be told.
-STAGEFUSE_COLD inline std::string executable_identity() {
-  std::error_code failure;
-  const std::filesystem::path self = "/proc/self/exe";
-  const auto written = last_write_time(self, failure).time_since_epoch().count();
-  return failure ? ""
-                 : std::to_string(static_cast<std::int64_t>(written)) + ":" +
-                       std::to_string(file_size(self, failure));
-}
+/// A path that opens the running executable, on systems that have one.
+inline constexpr const char* own_executable = "/proc/self/exe";
 
 /// The system's folder for temporary files, unless that is held in memory.
 STAGEFUSE_COLD inline std::filesystem::path temporary_folder_on_disk() {

@@ -36,7 +36,8 @@ inline void advise_huge_pages([[maybe_unused]] void* begin, [[maybe_unused]] std
 #if STAGEFUSE_POSIX
 
 // Mapped directly, since malloc may keep what is freed and the process would not shrink.
-inline std::byte* map_huge_pages(std::size_t size) {
+inline std::byte* map_huge_pages(std::size_t wanted) {
+  const std::size_t size = round_up(wanted, huge_page_bytes);
   void* mapping =
       ::mmap(nullptr, size + huge_page_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED) throw std::bad_alloc();
@@ -44,11 +45,13 @@ inline std::byte* map_huge_pages(std::size_t size) {
   std::byte* aligned = static_cast<std::byte*>(mapping) + lead;
   if (lead != 0) ::munmap(mapping, lead);
   ::munmap(aligned + size, huge_page_bytes - lead);
-  advise_huge_pages(aligned, size);
+  advise_huge_pages(aligned, wanted);  // a tail stays in small pages, or all of it would be resident
   return aligned;
 }
 
-inline void unmap_huge_pages(std::byte* begin, std::size_t size) noexcept { ::munmap(begin, size); }
+inline void unmap_huge_pages(std::byte* begin, std::size_t size) noexcept {
+  ::munmap(begin, round_up(size, huge_page_bytes));
+}
 
 #else
 
@@ -63,7 +66,7 @@ inline void unmap_huge_pages(std::byte* begin, std::size_t) noexcept {
 #endif
 
 STAGEFUSE_NOINLINE inline std::byte* allocate_bytes(std::size_t size, std::size_t alignment = 1) {
-  if (size >= huge_page_bytes) return map_huge_pages(round_up(size, huge_page_bytes));
+  if (size >= huge_page_bytes) return map_huge_pages(size);
   return static_cast<std::byte*>(alignment > alignof(std::max_align_t)
                                      ? ::operator new(size, std::align_val_t{alignment})
                                      : ::operator new(size));
@@ -71,7 +74,7 @@ STAGEFUSE_NOINLINE inline std::byte* allocate_bytes(std::size_t size, std::size_
 
 STAGEFUSE_NOINLINE inline void free_bytes(void* begin, std::size_t size, std::size_t alignment = 1) noexcept {
   if (size >= huge_page_bytes) {
-    unmap_huge_pages(static_cast<std::byte*>(begin), round_up(size, huge_page_bytes));
+    unmap_huge_pages(static_cast<std::byte*>(begin), size);
   } else if (alignment > alignof(std::max_align_t)) {
     ::operator delete(begin, std::align_val_t{alignment});
   } else {

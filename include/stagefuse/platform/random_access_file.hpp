@@ -58,6 +58,13 @@ class random_access_file {
 
   std::int64_t size() const noexcept { return ::lseek(descriptor_, 0, SEEK_END); }
 
+  /// Lets the file system have a stretch back, where it can.
+  void discard([[maybe_unused]] std::int64_t offset, [[maybe_unused]] std::int64_t length) const noexcept {
+#ifdef FALLOC_FL_PUNCH_HOLE
+    ::fallocate(descriptor_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset, length);
+#endif
+  }
+
   /// Waits until what was written would survive a power cut.
   std::error_code sync() const { return ::fsync(descriptor_) == 0 ? std::error_code() : last_system_error(); }
 
@@ -126,6 +133,7 @@ class random_access_file {
     return stream_.seekg(0, std::ios::end).tellg();
   }
 
+  static void discard(std::int64_t, std::int64_t) noexcept {}
   static std::error_code sync() noexcept { return {}; }
 
  private:

@@ -88,7 +88,7 @@ class live_report {
     slot place = 0;
     while (place < running_.size() && !running_[place].empty()) ++place;
     // NOLINTNEXTLINE(modernize-use-emplace): that would be one more instantiation in every program
-    if (place == running_.size()) running_.push_back({});
+    if (place == running_.size()) running_.emplace_back();
     return place;
   }
 

@@ -65,7 +65,7 @@ class action {
   STAGEFUSE_COLD action(const char* name, const node_ptr& root, function_ref<layout(const plan&)> layout_in)
       : context_(context_of(*root)), stop_(context().cancellations, context().settings.stop_token) {
     try {
-      shape_ = layout_in(plan_.emplace(root, context_.state, context().settings));
+      shape_ = layout_in(plan_.emplace(root, context_.state, context().settings, stop_));
       shape_.add_operator(name);
       plan_->keep_stages_for(shape_);
     } catch (...) {
@@ -87,7 +87,7 @@ class action {
 
   /// Runs the plan's stages up to `end`, in a job that will have `more` after them.
   STAGEFUSE_COLD void run_stages(job& current, std::size_t end, std::size_t more) {
-    if (stop_.raised()) throw cancelled();
+    stop_.poll();
     current.expect_stages(end - stages_run_ + more);
     while (stages_run_ < end) {
       stage& each = *plan_->stages()[stages_run_++];
@@ -99,6 +99,8 @@ class action {
       for (stage* input : each.input.inputs) {
         if (--input->readers_left == 0) input->release();
       }
+      // Idle chunks are not counted, and later stages may want their memory in another form.
+      context().memory.trim(static_cast<std::size_t>(context().budget.limit() / 8));
     }
   }
 

@@ -47,6 +47,7 @@ class checked_file {
     check("cannot write ", file_.write_at(offset, bytes));
   }
   void sync() const { check("cannot write ", file_.sync()); }
+  void discard(std::int64_t offset, std::int64_t length) const noexcept { file_.discard(offset, length); }
   std::int64_t size() const { return file_.size(); }
 
   void read_unverified(std::int64_t offset, std::span<std::byte> into) const {

@@ -58,8 +58,7 @@ STAGEFUSE_COLD inline void fill_default(const char* name, std::int64_t& value, s
   if (value == 0) value = fallback;
 }
 
-STAGEFUSE_COLD inline options with_defaults(options given) {
-  const machine_limits& machine = this_machine();
+STAGEFUSE_COLD inline options with_defaults(options given, const machine_limits& machine = this_machine()) {
   fill_default("threads", given.threads, number_from_environment("STAGEFUSE_THREADS", false, machine.cores));
   fill_default("parallelism", given.parallelism, 2 * machine.cores);
   // The other half is for results, and for the rest of the program.

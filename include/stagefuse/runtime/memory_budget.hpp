@@ -40,13 +40,6 @@ class memory_budget {
   /// Whether what can go to disk should.
   bool is_full() const noexcept { return used_.load(std::memory_order_relaxed) > room_; }
 
-  /// For something that must be in memory all at once.
-  void require_room(std::size_t bytes, std::string_view what, std::string_view remedy) const {
-    if (bytes <= static_cast<std::size_t>(limit_)) return;
-    fail<memory_error>({what, " needs at least ", bytes, " bytes at once, but the memory limit is ", limit_,
-                        "; ", remedy, ", or raise memory_limit"});
-  }
-
  private:
   friend class memory_charge;
 
@@ -57,7 +50,7 @@ class memory_budget {
   std::int64_t batch_ = 0;
   std::int64_t room_ = 0;
   std::atomic<std::int64_t> used_ = 0;
-  std::atomic<std::int64_t> unspillable_ = 0;  // a part of used_
+  std::atomic<std::int64_t> pinned_ = 0;  // a part of used_
 };
 
 /// One holder's part of a budget, given back on destruction.
@@ -66,30 +59,48 @@ class memory_charge {
   explicit memory_charge(memory_budget& budget) noexcept : budget_(&budget) {}
   memory_charge(memory_charge&& other) noexcept
       : budget_(other.budget_),
-        bytes_(std::exchange(other.bytes_, 0)),
-        unspillable_(std::exchange(other.unspillable_, 0)) {}
+        spillable_(std::exchange(other.spillable_, 0)),
+        pinned_(std::exchange(other.pinned_, 0)) {}
   memory_charge& operator=(memory_charge&&) = delete;
   STAGEFUSE_NOINLINE ~memory_charge() {
-    budget_->used_ -= bytes_;
-    budget_->unspillable_ -= unspillable_;
+    if (spillable_ + pinned_ != 0) budget_->used_ -= spillable_ + pinned_;
+    if (pinned_ != 0) budget_->pinned_ -= pinned_;
   }
 
-  /// `unspillable` bytes, of objects with no serializer, are in addition. Those of all holders must fit the
-  /// limit.
-  STAGEFUSE_NOINLINE void set(std::size_t spillable, std::size_t unspillable = 0) {
-    const auto stuck = static_cast<std::int64_t>(unspillable);
-    const auto bytes = static_cast<std::int64_t>(spillable) + stuck;
-    if (bytes != bytes_) budget_->used_ += bytes - std::exchange(bytes_, bytes);
-    if (stuck == unspillable_) return;
-    const std::int64_t total = budget_->unspillable_ += stuck - std::exchange(unspillable_, stuck);
-    budget_->require_room(static_cast<std::size_t>(total), "holding records that cannot be written to disk",
-                          "specialise stagefuse::serializer for their type");
+  STAGEFUSE_NOINLINE void set_spillable(std::size_t bytes) noexcept {
+    const auto size = static_cast<std::int64_t>(bytes);
+    if (size != spillable_) budget_->used_ += size - std::exchange(spillable_, size);
+  }
+
+  /// For what cannot go to disk. It pushes other things there, and that of all holders must fit the limit.
+  STAGEFUSE_NOINLINE void set_pinned(std::size_t bytes, std::string_view what, std::string_view remedy) {
+    const auto size = static_cast<std::int64_t>(bytes);
+    const std::int64_t growth = size - std::exchange(pinned_, size);
+    if (growth == 0) return;
+    budget_->used_ += growth;
+    const std::int64_t total = budget_->pinned_ += growth;
+    if (growth < 0 || total <= budget_->limit_) return;
+    fail<memory_error>({what, " needs at least ", size, " bytes at once",
+                        total > size ? message({", beside ", total - size, " held by others"}) : "",
+                        ", but the memory limit is ", budget_->limit_, "; ", remedy,
+                        ", or raise memory_limit"});
+  }
+
+  /// As `set_pinned`, for something that grows by a record at a time.
+  STAGEFUSE_INLINE void grow_pinned(std::size_t bytes, std::string_view what, std::string_view remedy) {
+    constexpr std::size_t step = std::size_t{256} << 10;
+    if (bytes >= static_cast<std::size_t>(pinned_) + step) set_pinned(bytes, what, remedy);
+  }
+
+  void set_unserializable(std::size_t bytes) {
+    set_pinned(bytes, "holding records that cannot be written to disk",
+               "specialise stagefuse::serializer for their type");
   }
 
  private:
   memory_budget* budget_;
-  std::int64_t bytes_ = 0;
-  std::int64_t unspillable_ = 0;
+  std::int64_t spillable_ = 0;
+  std::int64_t pinned_ = 0;
 };
 
 }  // namespace stagefuse::detail

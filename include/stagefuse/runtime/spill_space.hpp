@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -12,32 +13,47 @@
 
 namespace stagefuse::detail {
 
-/// A nameless file in `temp_dir`, lent out in slots of one size. Slots are reused, so it grows only to the
-/// most that was spilled at one time, and it is gone once nothing is left in it.
+/// A stretch of a spill file, of 2^size_class mebibytes.
+struct spill_slot {
+  static constexpr std::size_t smallest = std::size_t{1} << 20;
+
+  std::int64_t offset;
+  std::size_t size_class;
+
+  std::int64_t size() const noexcept { return static_cast<std::int64_t>(smallest << size_class); }
+};
+
+/// A nameless file in `temp_dir`, lent out in slots. They are reused, so it grows only to the most that was
+/// spilled at one time, and it is gone once nothing is left in it.
 class spill_file : public checked_file {
  public:
-  static constexpr std::size_t slot_bytes = std::size_t{1} << 20;
-
   explicit spill_file(const std::filesystem::path& folder)
       : checked_file(folder, file_use::scratch, "a spill file in temp_dir " + quote(folder.string())) {}
 
-  /// The offset of `count` slots in a row.
-  std::int64_t take(std::size_t count) {
+  spill_slot take(std::size_t bytes) {
+    spill_slot slot{0, static_cast<std::size_t>(64 - std::countl_zero((bytes - 1) / spill_slot::smallest))};
     const std::lock_guard lock(mutex_);
-    if (count == 1 && !free_.empty()) return free_.pop_back();
-    free_.reserve(slots_ + count);  // so that `give_back` cannot fail
-    return static_cast<std::int64_t>(std::exchange(slots_, slots_ + count) * slot_bytes);
+    size_class& kind = classes_[slot.size_class];
+    if (kind.free.empty()) kind.free.reserve(++kind.made);  // so that `give_back` cannot fail
+    slot.offset = kind.free.empty() ? std::exchange(end_, end_ + slot.size()) : kind.free.pop_back();
+    return slot;
   }
 
-  void give_back(std::span<const std::int64_t> offsets) noexcept {
+  void give_back(spill_slot slot) noexcept {
+    discard(slot.offset, slot.size());
     const std::lock_guard lock(mutex_);
-    for (std::size_t i = offsets.size(); i-- > 0;) free_.emplace_back(offsets[i]);
+    classes_[slot.size_class].free.emplace_back(slot.offset);
   }
 
  private:
+  struct size_class {
+    buffer<std::int64_t> free;
+    std::size_t made = 0;
+  };
+
   std::mutex mutex_;
-  buffer<std::int64_t> free_;
-  std::size_t slots_ = 0;
+  std::array<size_class, 44> classes_;
+  std::int64_t end_ = 0;
 };
 
 /// A context's spill files. Tasks share a few, so descriptors stay few and writers seldom queue on one.
@@ -67,17 +83,15 @@ class spill_lease {
   spill_lease(spill_lease&&) noexcept = default;
   spill_lease& operator=(spill_lease&&) = delete;
   STAGEFUSE_NOINLINE ~spill_lease() {
-    if (file_) file_->give_back(offsets_.span());
+    if (file_.use_count() == 1) return;  // closing it frees everything, and faster
+    for (const spill_slot& each : held_) file_->give_back(each);
   }
 
   /// Returns where the bytes went.
   STAGEFUSE_COLD std::int64_t write(std::span<const std::byte> bytes, spill_space& space) {
     if (!file_) file_ = space.next_file();
-    const std::size_t slots = round_up(bytes.size(), spill_file::slot_bytes) / spill_file::slot_bytes;
-    offsets_.reserve(offsets_.size() + slots);
-    const std::int64_t offset = file_->take(slots);
-    for (std::size_t i = 0; i < slots; ++i)
-      offsets_.emplace_back(offset + static_cast<std::int64_t>(i * spill_file::slot_bytes));
+    held_.reserve(held_.size() + 1);
+    const std::int64_t offset = held_.emplace_back(file_->take(bytes.size())).offset;
     file_->write(offset, bytes);
     return offset;
   }
@@ -86,7 +100,7 @@ class spill_lease {
 
  private:
   std::shared_ptr<spill_file> file_;
-  buffer<std::int64_t> offsets_;
+  buffer<spill_slot> held_;
 };
 
 }  // namespace stagefuse::detail

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <utility>
 
 #include <stagefuse/core/serialize.hpp>
 #include <stagefuse/core/task.hpp>
@@ -93,24 +95,27 @@ class bucket_holder {
   STAGEFUSE_NOINLINE bucket hold(const bucket& source, task& work) {
     if (std::none_of(source.pages.begin(), source.pages.end(), [](const page& each) { return each.on_disk; }))
       return source;
-    if (source.pages.size() > 1 && is_oversized(source, work)) {
-      work.budget->require_room(source.bytes(), "a set of keys that no hash or order tells apart",
-                                "mend the key's hash or order");
-    }
+    // Ordinary buckets are within the task's own allowance.
+    const bool is_unusual = source.pages.size() > 1 && is_oversized(source, work);
+    charge_.emplace(*work.budget)
+        .set_pinned(is_unusual ? source.bytes() : 0, "a set of keys that no hash or order tells apart",
+                    "mend the key's hash or order");
     bytes_.clear();
     bytes_.resize(source.bytes() + page_slack);
-    whole_ = {bytes_.data(), 0, 0, false};
+    pages_.clear();
+    std::byte* at = bytes_.data();
     for (const page& each : source.pages) {
       work.poll();
-      each.copy_to(bytes_.data() + whole_.size);
-      whole_.size += each.size;
+      each.copy_to(at);
+      pages_.emplace_back(page{std::exchange(at, at + each.size), each.size, 0, false});
     }
-    return {{&whole_, 1}, source.is_shuffled, source.has_one_key};
+    return {pages_.span(), source.is_shuffled, source.has_one_key};
   }
 
  private:
+  std::optional<memory_charge> charge_;
   buffer<std::byte> bytes_;
-  page whole_{};
+  buffer<page> pages_;
 };
 
 }  // namespace stagefuse::detail

@@ -7,9 +7,28 @@
 #include <string>
 #include <utility>
 
+#include <stagefuse/core/fingerprint.hpp>
+#include <stagefuse/core/function_ref.hpp>
+#include <stagefuse/platform/machine.hpp>
 #include <stagefuse/shuffle/object_file.hpp>
 
 namespace stagefuse::detail {
+
+/// A hash of the running executable's bytes, or 0 if they cannot be read.
+STAGEFUSE_COLD inline std::uint64_t executable_fingerprint() {
+  static const std::uint64_t value = [] {
+    fingerprint print;
+    std::error_code failure;
+    native_input input(own_executable, 0, failure);
+    std::string block(std::size_t{64} << 10, '\0');
+    for (std::size_t got = 1; !failure && got != 0;) {
+      got = input.read_some(block.data(), block.size(), failure);
+      print.write_bytes(block.data(), got);
+    }
+    return failure ? 0 : print.value();
+  }();
+  return value;
+}
 
 /// Where one checkpoint is kept. It is written under a name of its own, and renamed once it is whole.
 class checkpoint_location {
@@ -21,11 +40,11 @@ class checkpoint_location {
 
   /// The file that an earlier run left, if it is whole and was made from the same things.
   STAGEFUSE_COLD std::shared_ptr<const object_file> find(const std::string& type,
-                                                         std::uint64_t fingerprint) const {
-    if (fingerprint == 0) return nullptr;
+                                                         std::uint64_t made_from) const {
+    if (made_from == 0) return nullptr;
     try {
       auto file = std::make_shared<const object_file>(path(), description());
-      return file->index().type == type && file->index().fingerprint == fingerprint ? file : nullptr;
+      return file->index().type == type && file->index().fingerprint == made_from ? file : nullptr;
     } catch (const io_error&) {
       return nullptr;  // the records are computed again, and writing them reports a folder that is unusable
     }

@@ -144,7 +144,8 @@ class combining_writer : scattering_sink {
   /// Results that own memory can grow with every value, so they are weighed again after enough have come.
   STAGEFUSE_INLINE void note_growth(std::size_t value_bytes) {
     constexpr std::size_t per_value = 64;
-    if ((unweighed_bytes_ += sizeof(V) + per_value + value_bytes) >= most_bytes / 2) weigh();
+    unweighed_bytes_ += sizeof(V) + per_value + value_bytes;
+    if (unweighed_bytes_ >= most_bytes / 2) weigh();
   }
 
   STAGEFUSE_NOINLINE void weigh() {

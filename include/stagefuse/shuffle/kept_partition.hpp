@@ -78,13 +78,15 @@ class kept_partition {
   std::int64_t size() const noexcept { return size_; }
 
   /// The same whichever of its records are on disk.
-  STAGEFUSE_COLD void identify(fingerprint& print) const {
+  STAGEFUSE_COLD void identify(const plan& whole, fingerprint& print) const {
     print.write(size_);
     for (std::size_t i = 0; i < objects_.blocks(); ++i) {
+      whole.poll();
       for (const record& each : objects_.block(i)) print.write(each);
     }
     buffer<std::byte> bytes;
     for (const page& each : encoded().pages) {
+      whole.poll();
       bytes.resize(each.size);
       each.copy_to(bytes.data());
       for (byte_reader in(bytes.data()); in.position() != bytes.end();) print.write(in.read<record>());
@@ -129,9 +131,9 @@ class kept_partition {
     }
     const std::size_t bytes = objects_.bytes() + heap_bytes_;
     if constexpr (spillable<record>)
-      charge_.set(bytes);
+      charge_.set_spillable(bytes);
     else
-      charge_.set(0, bytes);
+      charge_.set_unserializable(bytes);
   }
 
   record_store<record> objects_;

@@ -23,7 +23,8 @@ class map_output {
   STAGEFUSE_NOINLINE ~map_output() = default;
 
   void update_charge() {
-    charge_.set(memory.bytes() + addresses_.bytes() + 2 * pages.size() * sizeof(page), boxes.bytes());
+    charge_.set_spillable(memory.bytes() + addresses_.bytes() + 2 * pages.size() * sizeof(page));
+    charge_.set_unserializable(boxes.bytes());
   }
 
   /// Moves the pages that are in memory to disk, bucket after bucket. Neighbours of one bucket become one
@@ -36,7 +37,7 @@ class map_output {
     pages.resize(pages_on_disk_);
     buffer<std::byte> slot;
     for (const page& each : order.all()) {
-      if (slot.size() + each.size > spill_file::slot_bytes) write_slot(slot, work);
+      if (slot.size() + each.size > spill_slot::smallest) write_slot(slot, work);
       if (slot.empty() || pages.back().bucket != each.bucket)
         pages.emplace_back(page{nullptr, 0, each.bucket, true});
       pages.back().size += each.size;

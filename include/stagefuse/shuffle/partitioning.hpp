@@ -89,7 +89,7 @@ class custom_rule final : public key_rule<K> {
 /// The placement that the user asked of an operator with keys of type K, if any.
 template <class K, partitioning N>
 std::optional<placement> requested_placement([[maybe_unused]] const char* operator_name,
-                                             [[maybe_unused]] N n) {
+                                             [[maybe_unused]] const N& n) {
   if constexpr (std::same_as<N, default_partitioning>) {
     return std::nullopt;
   } else if constexpr (std::integral<N>) {

@@ -22,7 +22,7 @@ class radix_sorter {
   STAGEFUSE_NOINLINE void sort(std::span<sort_item> items) {
     crowded_.clear();
     if (items.size() > few) crowded_.emplace_back(items);
-    for (std::size_t i = 0; i < crowded_.size(); ++i) spread(crowded_[i]);
+    while (!crowded_.empty()) spread(crowded_.pop_back());
     insertion_sort(items);
   }
 

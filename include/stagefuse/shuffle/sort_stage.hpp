@@ -30,8 +30,8 @@ class sampling_writer : scattering_sink {
   template <class Pair>
   STAGEFUSE_INLINE void operator()(Pair&& record) {
     sampler_.offer([&] { return K(detail::own_as<K>(std::as_const(record.first))); });
-    pages_->append_pair<K, V>(stored_records, key_form<K>::probe(record.first),
-                              std::get<1>(std::forward<Pair>(record)));
+    const auto& key = key_form<K>::probe(record.first);
+    pages_->append_pair<K, V>(stored_records, key, std::get<1>(std::forward<Pair>(record)));
   }
 
   void finish() {

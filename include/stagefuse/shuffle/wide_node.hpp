@@ -49,13 +49,13 @@ class merging_cursor final : public block_cursor<typename Merger::record> {
         merger_(work, parameters) {}
 
   progress next(block_sink<record> sink) override {
+    block_.clear();
     if (!loaded_) {
       const stopwatch timing(task_->report.shuffle_read_seconds);
       const std::span<const bucket> buckets = buckets_.next();
       if (buckets.empty()) return progress::finished;
       merger_.load(buckets);
     }
-    block_.clear();
     {
       // Reading the clock for every block would cost a few percent, so one is timed for many.
       constexpr std::uint8_t blocks_per_timing = 32;

@@ -23,7 +23,7 @@ class whole_files_source final : public file_source {
   class cursor {
    public:
     cursor(const whole_files_source& source, task& work, std::int64_t partition)
-        : source_(&source), task_(&work), pieces_(source.pieces_of(work, partition)) {}
+        : source_(&source), task_(&work), pieces_(source.pieces_of(work, partition)), charge_(*work.budget) {}
 
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {
@@ -59,8 +59,7 @@ class whole_files_source final : public file_source {
 
     void make_room(const listed_file& file, std::size_t bytes) {
       if (bytes < memory_.capacity()) return;
-      task_->budget->require_room(bytes, message({"wholeTextFiles: ", quote(file.path)}),
-                                  "read it with textFile");
+      charge_.set_pinned(bytes, message({"wholeTextFiles: ", quote(file.path)}), "read it with textFile");
       memory_.reserve(bytes + 1);
     }
 
@@ -68,6 +67,7 @@ class whole_files_source final : public file_source {
     task* task_;
     std::span<const file_piece> pieces_;
     buffer<char> memory_;
+    memory_charge charge_;
   };
 };
 

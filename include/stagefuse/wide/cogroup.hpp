@@ -54,6 +54,7 @@ auto cogroup_at(std::source_location where, Args&&... args) {
     auto all = std::forward_as_tuple(std::forward<Args>(args)...);
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
       return detail::cogroup_step({"cogroup", where}, std::get<sizeof...(I)>(all),
+                                  // NOLINTNEXTLINE(bugprone-use-after-move): each argument is forwarded once
                                   detail::as_pipeline(std::get<I>(std::move(all)))...);
     }(std::make_index_sequence<sizeof...(Args) - 1>{});
   }

@@ -63,7 +63,7 @@ template <class P>
 using kept_value_t = kept_t<value_reference_t<P>>;
 
 template <class C, class P, class N, class Start, class Add, class Merge>
-auto combine_by_key(P input, origin where, N n, Start start, Add add, Merge merge) {
+auto combine_by_key(P input, origin where, const N& n, Start start, Add add, Merge merge) {
   using K = key_of<P>;
   using writer = combining_writer<K, value_of<P>, C, combiner<C, Start, Add>>;
   return make_wide<combining_merger<K, C, Merge>, P>(

@@ -27,7 +27,7 @@ std::vector<V> vector_with_room_for(std::size_t size) {
 
 /// The values of a hot key. They are counted first, to refuse them before they have taken the memory.
 template <class K, class V>
-std::vector<V> values_of_hot_key(const bucket& records, task& work) {
+std::vector<V> values_of_hot_key(const bucket& records, task& work, memory_charge& charge) {
   std::size_t size = 0;
   std::size_t bytes = 0;
   value_reader<K, V> reader(work);
@@ -39,8 +39,8 @@ std::vector<V> values_of_hot_key(const bucket& records, task& work) {
     bytes += sizeof(V) + (may_own_heap<V> ? static_cast<std::size_t>(in.position() - value) : 0);
     return true;
   });
-  work.budget->require_room(bytes, "a group of groupByKey, groupBy or cogroup",
-                            "use mapGroups, reduceByKey or aggregateByKey, which stream it");
+  charge.set_pinned(bytes, "a group of groupByKey, groupBy or cogroup",
+                    "use mapGroups, reduceByKey or aggregateByKey, which stream it");
   std::vector<V> result = vector_with_room_for<V>(size);
   reader.open(records);
   reader.read_while([&](byte_reader& in) {
@@ -61,6 +61,7 @@ class grouping_merger {
   grouping_merger(task& work, parameters) : task_(&work), groups_(*work.memory) {}
 
   void load(std::span<const bucket> buckets) {
+    hot_groups_.clear();
     groups_.load(buckets, *task_);
     next_ = 0;
   }
@@ -75,14 +76,15 @@ class grouping_merger {
 
  private:
   template <std::size_t... Side>
-  Group group(std::index_sequence<Side...>) const {
+  Group group(std::index_sequence<Side...>) {
     return Group(values_from<Vs>(Side)...);
   }
 
   template <class V>
-  std::vector<V> values_from(std::size_t side) const {
+  std::vector<V> values_from(std::size_t side) {
     if (!groups_.streamed(side).empty())
-      return detail::values_of_hot_key<K, V>(groups_.streamed(side), *task_);
+      return detail::values_of_hot_key<K, V>(groups_.streamed(side), *task_,
+                                             hot_groups_.emplace_back(*task_->budget));
     const value_positions positions = groups_.values(next_, side);
     std::vector<V> result = vector_with_room_for<V>(positions.size());
     for (const std::byte* position : positions) result.push_back(detail::value_at<V>(position));
@@ -92,10 +94,11 @@ class grouping_merger {
   task* task_;
   key_groups<K, Vs...> groups_;
   std::size_t next_ = 0;
+  buffer<memory_charge> hot_groups_;
 };
 
 template <class P, class N>
-auto group_by_key(P input, origin where, N n) {
+auto group_by_key(P input, origin where, const N& n) {
   using K = key_of<P>;
   using V = value_of<P>;
   return make_wide<grouping_merger<K, std::vector<V>, V>, P>({where, requested_placement<K>(where.name, n)},

@@ -118,7 +118,7 @@ class joining_merger {
 };
 
 template <join_kind Kind, class P, class Q, class N>
-auto join_sides(P left, Q right, origin where, N n) {
+auto join_sides(P left, Q right, origin where, const N& n) {
   using K = key_of<P>;
   return make_wide<joining_merger<Kind, K, value_of<P>, value_of<Q>>, P, Q>(
       {where, requested_placement<K>(where.name, n)},

@@ -80,12 +80,12 @@ class membership_merger {
 };
 
 template <class T, class N>
-exchange_request by_record(origin where, N n) {
+exchange_request by_record(origin where, const N& n) {
   return {.where = where, .target = requested_placement<T>(where.name, n), .keyed_by_record = true};
 }
 
 template <membership Wanted, class P, class Q, class N>
-auto compare_sets(P left, Q right, origin where, N n) {
+auto compare_sets(P left, Q right, origin where, const N& n) {
   exchange_request request = by_record<record_t<P>>(where, n);
   request.follows_first_side = Wanted == membership::absent;
   return make_wide<membership_merger<Wanted, record_t<P>, no_value>, P, Q>(
