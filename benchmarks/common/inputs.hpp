@@ -53,8 +53,8 @@ pairs<Key> read_pairs(const program& self, const std::string& side, KeyFor key_f
 
 /// As `run`, for a program that serves both kinds of key. `body` also gets a function from a side's name to
 /// its pairs, whose keys are strings if the input has a vocabulary, and integers if not.
-int run_on_pairs(int argc, char** argv, auto body) {
-  return run(argc, argv, [&](const program& self) {
+int run_on_pairs(int argc, char** argv, const std::vector<std::string>& parameters, auto body) {
+  return run(argc, argv, parameters, [&](const program& self) {
     std::ifstream file{self.input("vocabulary.txt")};
     if (!file) return body(self, [&](const std::string& side) { return read_pairs(self, side); });
 
@@ -62,6 +62,10 @@ int run_on_pairs(int argc, char** argv, auto body) {
     const auto word = [&](std::uint32_t key) { return vocabulary.at(key); };
     body(self, [&](const std::string& side) { return read_pairs<std::string>(self, side, word); });
   });
+}
+
+int run_on_pairs(int argc, char** argv, auto body) {
+  return run_on_pairs(argc, argv, {"INPUT_FOLDER"}, body);
 }
 
 }  // namespace bench

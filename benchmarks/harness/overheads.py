@@ -9,6 +9,7 @@ from compile_time import compile_time
 from engines import command
 from inputs import Input
 from measure import measure
+from spill import growth, spill
 
 
 def _instructions_per_run(program):
@@ -57,4 +58,24 @@ def latency(options):
         )
 
 
-OVERHEADS = {"fusion": fusion, "scaling": scaling, "latency": latency, "build": compile_time}
+def metrics(options):
+    """They cannot be turned off, so this bounds them: all that a job does, less its records, against the shortest."""
+    jobs, target = 1000, 1
+    bare = measure([built_program("stagefuse_latency"), "66-tasks", jobs], options).seconds / jobs
+    births = measure(command("stagefuse", "births", Input("names", options.seed, options.scale)), options).seconds
+    share = 100 * bare / births
+    print(
+        f"metrics: at most {bare * 1e6:.0f} us, a whole job of 66 empty tasks, in the {births * 1e3:.1f} ms of births:"
+        f" {share:.2f}% ({target}% {verdict(share < target)})"
+    )
+
+
+OVERHEADS = {
+    "fusion": fusion,
+    "scaling": scaling,
+    "latency": latency,
+    "metrics": metrics,
+    "build": compile_time,
+    "spill": spill,
+    "growth": growth,
+}

@@ -1,10 +1,12 @@
-// Many jobs over 10 integers, each of one stage (narrow) or of two (wide).
+// Many jobs over 10 integers, each of one stage (narrow) or of two (wide); or over none, in two stages of 33
+// tasks.
 
 #include "common/answers.hpp"
 #include "common/program.hpp"
 
 #include <stagefuse/stagefuse.hpp>
 
+#include <cstdint>
 #include <functional>
 #include <stdexcept>
 #include <utility>
@@ -23,12 +25,17 @@ auto wide_job() {
          sf::collect;
 }
 
+auto empty_job() {
+  return sf::range(0, 0, 1, 33) | sf::map([](std::int64_t) { return std::pair{0, 0}; }) |
+         sf::reduceByKey(std::plus{}) | sf::collect;
+}
+
 int main(int argc, char* argv[]) {
-  return bench::run(argc, argv, {"narrow|wide", "JOBS"}, [](const bench::program& self) {
+  return bench::run(argc, argv, {"narrow|wide|66-tasks", "JOBS"}, [](const bench::program& self) {
     const auto& kind = self.argument(0);
-    if (kind != "narrow" && kind != "wide")
-      throw std::invalid_argument{"a job is narrow or wide, not " + kind};
-    const auto job = kind == "narrow" ? narrow_job : wide_job;
+    if (kind != "narrow" && kind != "wide" && kind != "66-tasks")
+      throw std::invalid_argument{"there is no job called " + kind};
+    const auto job = kind == "narrow" ? narrow_job : kind == "wide" ? wide_job : empty_job;
     const auto jobs = sf::parse<int>(self.argument(1));
 
     auto result = job();  // Warms the context.

@@ -76,7 +76,6 @@ struct missing_feature {
 };
 
 inline constexpr auto not_yet_possible = std::to_array<missing_feature>({
-    {"checkpoint-cuts-lineage", "checkpoint"},
     {"textFile-gzip-is-one-partition", "gzip"},
     {"wholeTextFiles-keeps-bytes", "gzip"},
     {"saveAsTextFile-layout", "saveAsTextFile"},

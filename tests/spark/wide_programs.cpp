@@ -229,6 +229,12 @@ std::vector<program> wide_programs() {
          const auto r = summed(t.int_ints(), 3);
          t.yield(r | keys | unionAll(r | values) | collect);
        }},
+      {"checkpoint-cuts-lineage",
+       [](trial& t) {
+         const auto r = summed(t.int_ints(), 3) | checkpoint(t.path("checkpoints"));
+         t.yield(r | count);
+         t.yield(r | count);
+       }},
       {"localCheckpoint-cuts-lineage",
        [](trial& t) {
          const auto r = summed(t.int_ints(), 3) | cache;
