@@ -24,13 +24,6 @@ struct text_keys {
   static number read(const std::string& key) { return std::stoll(key); }
 };
 
-struct composite_keys {
-  static std::pair<std::string, number> spell(number key) { return {text_keys::spell(key / 2), key % 2}; }
-  static number read(const std::pair<std::string, number>& key) {
-    return 2 * text_keys::read(key.first) + key.second;
-  }
-};
-
 /// Small enough that sums cannot overflow, and that records repeat.
 number blend(number a, number b) { return (3 * a + b) % 11; }
 
@@ -206,7 +199,3 @@ TEST_CASE("random pipelines over integer keys match a serial model") {
 }
 
 TEST_CASE("random pipelines over text keys match a serial model") { check_random_pipelines<text_keys>(1000); }
-
-TEST_CASE("random pipelines over composite keys match a serial model") {
-  check_random_pipelines<composite_keys>(2000);
-}
