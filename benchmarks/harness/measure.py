@@ -42,7 +42,8 @@ def _follow(process, repeats, budget, time_limit):
     if times is None:
         return Measurement(time_limit, None)
     answer = _read(process, "answer")
-    while len(times) < repeats and sum(times) < budget:
+    # A first run pays for fresh memory, so it uses none of the budget unless it is far too long for that to matter.
+    while len(times) < repeats and sum(times[1:]) < budget and times[0] < 3 * budget:
         times += _read(process, "seconds")
     return Measurement(min(times), answer)
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <limits>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -117,7 +117,7 @@ class range_source final : public node {
         fail({source.where_.name, ": this range can be read only once; add | cache to use it again"});
       }
       const std::lock_guard lock(source.begin_mutex_);
-      position_.emplace(detail::begin_of(*range_));
+      position_ = std::make_unique<iterator>(detail::begin_of(*range_));
     }
 
     template <class Sink>
@@ -134,7 +134,7 @@ class range_source final : public node {
    private:
     task* task_;
     range_type* range_;
-    std::optional<iterator> position_;
+    std::unique_ptr<iterator> position_;  // null in all partitions but the first
   };
 
   using cursor = std::conditional_t<measurable, slice_cursor, stream_cursor>;

@@ -23,7 +23,8 @@ class memory_budget {
   static constexpr std::int64_t smallest_limit = 4 << 20;
 
   STAGEFUSE_COLD memory_budget(std::int64_t limit, std::int64_t threads)
-      : limit_(limit), tasks_(std::clamp<std::int64_t>(limit / (2 * working_bytes), 1, threads)) {
+      : limit_(limit),
+        tasks_(std::clamp<std::int64_t>((limit + working_bytes) / (2 * working_bytes), 1, threads)) {
     if (limit < smallest_limit) {
       fail<memory_error>(
           {"the memory limit is ", limit, " bytes, but must be at least ", smallest_limit, " (4M)"});
