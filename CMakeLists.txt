@@ -85,6 +85,7 @@ option(STAGEFUSE_BUILD_EXAMPLES "Build the examples" ON)
 option(STAGEFUSE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(STAGEFUSE_BUILD_COMPILER_CHECKS "Check each header, each operator and each misuse with this compiler" OFF)
 option(STAGEFUSE_WARNINGS_AS_ERRORS "Fail the build on a warning" ON)
+set(STAGEFUSE_SANITIZER "" CACHE STRING "address or thread, if the compiler's flags turn that sanitizer on")
 cmake_path(SET shared_dir NORMALIZE "${PROJECT_SOURCE_DIR}/../shared")
 set(STAGEFUSE_SHARED_DIR "${shared_dir}" CACHE PATH "Real data and known answers; tests skip without it")
 

@@ -30,6 +30,15 @@ if(Catch2_VERSION VERSION_LESS 3)
   set(fail_when_nothing_ran --warn NoTests)
 endif()
 
+# Makes each case of a Catch2 program a test, with any further arguments for catch_discover_tests.
+function(add_test_cases target prefix)
+  catch_discover_tests(
+    ${target}
+    TEST_PREFIX ${prefix}
+    EXTRA_ARGS ${fail_when_nothing_ran}
+    PROPERTIES SKIP_RETURN_CODE ${skipped_exit_code} ${ARGN})
+endfunction()
+
 set(folders core sources narrow wide actions shuffle runtime text io report spark)
 if(STAGEFUSE_BUILD_EXAMPLES)
   list(APPEND folders examples)
@@ -49,12 +58,17 @@ foreach(folder IN LISTS folders)
   else()
     target_precompile_headers(${folder}_tests REUSE_FROM test_support)
   endif()
-  catch_discover_tests(
-    ${folder}_tests
-    TEST_PREFIX ${folder}/
-    EXTRA_ARGS ${fail_when_nothing_ran}
-    PROPERTIES SKIP_RETURN_CODE ${skipped_exit_code})
+  add_test_cases(${folder}_tests ${folder}/)
 endforeach()
+
+# The operators again, with every shuffle on disk and in tiny buckets: see support/contexts.hpp.
+# Catch2 tells two listings of one program apart only by TEST_SPEC; this one means all that are not hidden.
+foreach(folder narrow wide actions shuffle)
+  add_test_cases(${folder}_tests spilling/${folder}/ ENVIRONMENT STAGEFUSE_TEST_SPILLING=1 TEST_SPEC ~[.])
+endforeach()
+
+add_subdirectory(memory)
+add_subdirectory(sanitize)
 
 if(STAGEFUSE_BUILD_EXAMPLES)
   add_dependencies(examples_tests word_count pagerank components triangles kmeans tfidf sessions)

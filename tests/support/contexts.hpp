@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <utility>
 #include <vector>
 
@@ -18,10 +19,15 @@ inline constexpr std::array<std::int64_t, 3> thread_counts{1, 2, 8};
 /// A lone partition, a few, and more than a small input has records.
 inline constexpr std::array<std::int64_t, 4> partition_counts{1, 2, 7, 64};
 
-/// The defaults are fixed, so that no expected result depends on the machine.
+/// The defaults are fixed, so that no expected result depends on the machine. With STAGEFUSE_TEST_SPILLING
+/// set, a few records are enough to be spilled, cut up, streamed as a hot key or sorted in passes.
 inline sf::context make_context(sf::options settings = {}) {
   if (settings.threads == 0) settings.threads = 2;
   if (settings.parallelism == 0) settings.parallelism = 4;
+  if (std::getenv("STAGEFUSE_TEST_SPILLING") != nullptr) {
+    settings.always_spill = true;
+    if (settings.tuning.bucket_bytes == 0) settings.tuning.bucket_bytes = 64;
+  }
   return sf::context{std::move(settings)};
 }
 

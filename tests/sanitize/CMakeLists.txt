@@ -1,0 +1,22 @@
+# The presets give the compiler's flags; this folder adapts the suite to them.
+
+add_executable(planted planted.cpp)
+target_link_libraries(planted PRIVATE stagefuse::stagefuse)
+
+function(expect_report mistake report)
+  add_test(NAME "sanitize/a planted ${mistake} is found" COMMAND planted ${mistake})
+  set_tests_properties("sanitize/a planted ${mistake} is found" PROPERTIES PASS_REGULAR_EXPRESSION ${report})
+endfunction()
+
+if(STAGEFUSE_SANITIZER STREQUAL address)
+  expect_report(use-after-free "AddressSanitizer: heap-use-after-free")
+  expect_report(overflow "runtime error: signed integer overflow")
+  expect_report(leak "LeakSanitizer: detected memory leaks")
+elseif(STAGEFUSE_SANITIZER STREQUAL thread)
+  expect_report(race "ThreadSanitizer: data race.*planted[.]cpp")
+  target_include_directories(stagefuse BEFORE INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/threads>)
+  set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/needs_onetbb.cmake)
+else()
+  # Built only on request, but listed for the linter.
+  set_property(TARGET planted PROPERTY EXCLUDE_FROM_ALL ON)
+endif()
