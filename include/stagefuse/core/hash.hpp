@@ -82,6 +82,8 @@ STAGEFUSE_INLINE std::uint64_t hash_of(const T& key) {
   if constexpr (text_shaped<T>) {
     const std::string_view text = key;
     return text.size() <= longest_short_text ? hash_words(pack_short(text)) : hash_long_text(text);
+  } else if constexpr (std::is_integral_v<T>) {
+    return fold_product(static_cast<std::uint64_t>(key), golden_ratio);
   } else if constexpr (scalar_shaped<T>) {
     return mix(detail::ordered_bits(key));
   } else if constexpr (optional_shaped<T>) {

@@ -86,14 +86,19 @@ class node {
   node(const node&) = delete;
   node& operator=(const node&) = delete;
 
-  // Unlinks ancestors one by one, since a long chain of destructors would overflow the stack.
+  // Unlinks ancestors one by one, since a long chain of destructors would overflow the stack. Those that
+  // nobody else holds wait in a list of their own links, which needs no allocation.
   STAGEFUSE_NOINLINE virtual ~node() {
-    std::vector<node_ptr> orphans = std::move(parents_);
-    while (!orphans.empty()) {
-      const node_ptr orphan = std::move(orphans.back());
-      orphans.pop_back();
-      if (orphan.use_count() != 1) continue;
-      for (node_ptr& parent : orphan->take_parents()) orphans.push_back(std::move(parent));
+    node_ptr orphans;
+    for (std::vector<node_ptr> released = std::move(parents_);;) {
+      for (node_ptr& parent : released) {
+        const node_ptr held = std::move(parent);
+        if (held.use_count() == 1) held->next_orphan_ = std::exchange(orphans, held);
+      }
+      if (!orphans) return;
+      const node_ptr orphan = std::move(orphans);
+      orphans = std::move(orphan->next_orphan_);
+      released = orphan->take_parents();
     }
   }
 
@@ -130,6 +135,7 @@ class node {
   context_ptr context_;
   mutable std::mutex mutex_;
   mutable std::vector<node_ptr> parents_;
+  mutable node_ptr next_orphan_;
 };
 
 }  // namespace stagefuse::detail

@@ -28,10 +28,9 @@ STAGEFUSE_COLD inline bool is_present(const std::string& path) {
 STAGEFUSE_COLD inline void add_entries(const std::string& folder, std::string_view pattern,
                                        sorted_paths& found) {
   std::error_code failure;
-  std::filesystem::directory_iterator entry(folder.empty() ? "." : folder.c_str(), failure);
+  const std::vector<std::string> names = names_in(folder.empty() ? "." : folder, failure);
   if (failure == std::errc::not_a_directory || failure == std::errc::no_such_file_or_directory) return;
-  for (; !failure && entry != std::filesystem::directory_iterator(); entry.increment(failure)) {
-    const std::string name = entry->path().filename().string();
+  for (const std::string& name : names) {
     const bool hidden = (name.front() == '.' || name.front() == '_') && name.front() != pattern.front();
     if (!hidden && glob_matches(pattern, name)) found.insert((std::filesystem::path(folder) / name).string());
   }

@@ -5,12 +5,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <system_error>
+#include <vector>
 
 #include <stagefuse/platform/compiler.hpp>
 
 #if STAGEFUSE_POSIX
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -30,6 +34,22 @@ auto uninterrupted(Call call) {
   auto result = call();
   while (result < 0 && errno == EINTR) result = call();
   return result;
+}
+
+/// The names in a folder, in no order. Not through directory_iterator, which in libstdc++ ends the program if
+/// memory runs out.
+STAGEFUSE_COLD inline std::vector<std::string> names_in(const std::string& folder, std::error_code& failure) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(::opendir(folder.c_str()), ::closedir);
+  std::vector<std::string> names;
+  while (listing) {
+    errno = 0;
+    const dirent* entry = ::readdir(listing.get());
+    if (entry == nullptr) break;
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") names.emplace_back(name);
+  }
+  failure = last_system_error();
+  return names;
 }
 
 /// Numbers that change when a file is replaced or written to, even by a tool that restores its time. Zeros if
@@ -72,6 +92,15 @@ class native_input {
 };
 
 #else
+
+inline std::vector<std::string> names_in(const std::string& folder, std::error_code& failure) {
+  std::vector<std::string> names;
+  for (std::filesystem::directory_iterator entry(folder, failure); !failure && entry != end(entry);
+       entry.increment(failure)) {
+    names.push_back(entry->path().filename().string());
+  }
+  return names;
+}
 
 inline std::array<std::int64_t, 3> file_stamp(const std::string& path) {
   std::error_code failure;

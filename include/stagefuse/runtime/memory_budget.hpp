@@ -81,10 +81,10 @@ class memory_charge {
     budget_->used_ += growth;
     const std::int64_t total = budget_->pinned_ += growth;
     if (growth < 0 || total <= budget_->limit_) return;
-    fail<memory_error>({what, " needs at least ", size, " bytes at once",
-                        total > size ? message({", beside ", total - size, " held by others"}) : "",
-                        ", but the memory limit is ", budget_->limit_, "; ", remedy,
-                        ", or raise memory_limit"});
+    fail<memory_error>(
+        {what, " needs at least ", size, " bytes at once",
+         total > size ? message({", beside ", total - size, " held by other tasks and caches"}) : "",
+         ", but the memory limit is ", budget_->limit_, "; ", remedy, ", or raise memory_limit"});
   }
 
   /// As `set_pinned`, for something that grows by a record at a time.

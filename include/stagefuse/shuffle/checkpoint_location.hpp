@@ -81,13 +81,9 @@ class checkpoint_location {
 
   /// Those of runs that were killed.
   void remove_drafts() const {
-    std::error_code failure;
     std::error_code ignored;
-    const std::string prefix = draft_prefix();
-    for (std::filesystem::directory_iterator entry(folder_, failure); !failure && entry != end(entry);
-         entry.increment(failure)) {
-      if (entry->path().filename().string().starts_with(prefix))
-        std::filesystem::remove(entry->path(), ignored);
+    for (const std::string& name : names_in(folder_.string(), ignored)) {
+      if (name.starts_with(draft_prefix())) std::filesystem::remove(folder_ / name, ignored);
     }
   }
 

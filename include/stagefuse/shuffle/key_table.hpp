@@ -36,11 +36,12 @@ class key_table {
   template <class Probe, class Found, class Missing>
   STAGEFUSE_INLINE decltype(auto) search(const Probe& key, std::uint64_t hash, Found found,
                                          Missing missing) const {
-    const std::uint32_t mask = mask_;
-    for (std::uint32_t at = static_cast<std::uint32_t>(hash) & mask;; at = (at + 1) & mask) {
-      const std::uint32_t number = number_in(slots_[at], hash);
-      if (number < mask && form::equal(entries_[number].key, key)) [[likely]]
-        return found(entries_[number]);
+    for (std::size_t at = hash & mask_;; at = (at + 1) & mask_) {
+      const std::size_t number = number_in(slots_[at], hash);
+      if (is_entry(number)) [[likely]] {
+        if (form::equal(entries_[number].key, key)) [[likely]]
+          return found(entries_[number]);
+      }
       if (slots_[at] == 0) return missing(slots_[at]);
     }
   }
@@ -81,7 +82,7 @@ class key_table {
   STAGEFUSE_INLINE std::pair<entry*, bool> glance(const typename form::stored& key,
                                                   std::uint64_t hash) const {
     const std::size_t number = number_in(slots_[hash & mask_], hash);
-    entry* candidate = &entries_[branchless<std::size_t>(number < mask_, number, 0)];
+    entry* candidate = &entries_[branchless<std::size_t>(is_entry(number), number, 0)];
     return {candidate, form::plainly_equal(candidate->key, key)};
   }
 
@@ -106,13 +107,22 @@ class key_table {
  private:
   static constexpr std::size_t first_slots = 256;
 
-  /// The entry in a slot; or at least `mask_`, if the slot is empty or holds another hash.
-  STAGEFUSE_INLINE std::uint32_t number_in(std::uint32_t slot, std::uint64_t hash) const noexcept {
-    return (slot ^ (static_cast<std::uint32_t>(hash) & ~mask_)) - 1;
+  /// Part of the hash spares most comparisons with other keys. A number is compared faster than that is
+  /// checked.
+  static constexpr bool has_tags = !word_shaped<K>;
+
+  /// The entry in a slot, unless the slot is empty or holds another hash.
+  STAGEFUSE_INLINE std::size_t number_in(std::uint32_t slot,
+                                         [[maybe_unused]] std::uint64_t hash) const noexcept {
+    return std::size_t{has_tags ? slot ^ (static_cast<std::uint32_t>(hash) & ~mask_) : slot} - 1;
+  }
+
+  STAGEFUSE_INLINE bool is_entry(std::size_t number) const noexcept {
+    return has_tags ? number < mask_ : number + 1 != 0;
   }
 
   std::uint32_t slot_for(std::uint64_t hash, std::size_t number_plus_one) const noexcept {
-    return static_cast<std::uint32_t>((hash & ~mask_) | number_plus_one);
+    return static_cast<std::uint32_t>((has_tags ? hash & ~mask_ : 0) | number_plus_one);
   }
 
   // A collision is a mispredicted branch, so the table is as sparse as the cache that holds it allows.
