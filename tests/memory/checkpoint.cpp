@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <future>
@@ -223,7 +224,7 @@ TEST_CASE_METHOD(checkpoint_folder, "another function in the same place is not r
 }
 
 TEST_CASE_METHOD(checkpoint_folder, "another sample is not resumed") {
-  const auto sampled = [](double fraction, int seed) -> numbers_from {
+  const auto sampled = [](double fraction, std::uint64_t seed) -> numbers_from {
     return [=](const sf::context& ctx) -> sf::dataset<number> {
       return range_of(0, 99)(ctx) | sf::sample(false, fraction, seed);
     };
