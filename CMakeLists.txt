@@ -74,7 +74,7 @@ string(REGEX REPLACE "[][+.*?^$()|]" "\\\\\\0" binary_dir_pattern "${PROJECT_BIN
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME stagefuse-${PROJECT_VERSION})
 set(CPACK_SOURCE_IGNORE_FILES "^${source_dir_pattern}/(build|[.]git)(/|$)" "^${binary_dir_pattern}(/|$)"
-                              "/CMakeUserPresets[.]json$" "/__pycache__(/|$)")
+                              "/CMakeUserPresets[.]json$" "/(__pycache__|test_package/build)(/|$)")
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)
 
