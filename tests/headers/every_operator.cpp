@@ -61,7 +61,7 @@ void check_narrow(const entries& four, const entries& other) {
   yields(four | sf::unionAll(other), {6, 5, unplaced});
   yields(four | sf::unionAll(four), {8, 3, placed});
   yields(four | sf::zip(four), {4, 3, unplaced});
-  yields(four | sf::zipPartitions(four, [](auto left, auto) { return left; }), {4, 3, unplaced});
+  yields(four | sf::zipPartitions(four, [](auto left, const auto&) { return left; }), {4, 3, unplaced});
   yields(four | sf::zipWithIndex, {4, 3, unplaced});
   yields(four | sf::zipWithUniqueId, {4, 3, unplaced});
   yields(four | sf::cartesian(other), {8, 6, unplaced});
@@ -80,7 +80,7 @@ void check_wide(const entries& four, const entries& other) {
   yields(four | sf::combineByKey(same, add, add), {3, 3, placed});
   yields(four | sf::groupByKey, {3, 3, placed});
   yields(four | sf::groupBy(key_of), {3, 3, placed});
-  yields(four | sf::mapGroups([](int key, auto) { return key; }, std::greater{}), {3, 3, unplaced});
+  yields(four | sf::mapGroups([](int key, const auto&) { return key; }, std::greater{}), {3, 3, unplaced});
   yields(four | sf::cogroup(other), {4, 3, placed});
   yields(four | sf::join(other), {2, 3, placed});
   yields(four | sf::leftOuterJoin(other), {4, 3, placed});
@@ -121,7 +121,7 @@ void check_actions(const entries& four, const sf::dataset<int>& numbers) {
 
   const sf::accumulator<int> total;
   numbers | sf::foreach ([total, scale = sf::broadcast(10)](int number) { total.add(*scale * number); });
-  numbers | sf::foreachPartition([total](auto) { total.add(1); });
+  numbers | sf::foreachPartition([total](const auto&) { total.add(1); });
   for (const int number : numbers | sf::toLocalIterator) total.add(number);
   check(total.value() == 120 + 2 + 12);
 }
