@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <stagefuse/actions/statistics.hpp>
+#include <stagefuse/core/search.hpp>
 
 namespace stagefuse {
 
@@ -25,10 +26,9 @@ histogram_result count_between(action& run, const P& input, std::vector<double> 
     records.drain([&](auto record) {
       const auto value = static_cast<double>(record);
       if (is_nan(value) || value < edges.front() || value > edges.back()) return;
-      std::size_t at = 0;
-      for (std::size_t size = counts.size(); size > 1; size -= size / 2)
-        at = branchless(edges[at + size / 2] <= value, at + size / 2, at);
-      ++counts[at];
+      ++counts[branchless_partition_point(0, edges.size() - 1,
+                                          [&](std::size_t at) { return edges[at] <= value; }) -
+               1];
     });
     return counts;
   };

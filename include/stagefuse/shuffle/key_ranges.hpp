@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <stagefuse/core/buffer.hpp>
+#include <stagefuse/core/search.hpp>
 #include <stagefuse/shuffle/digits.hpp>
 
 namespace stagefuse::detail {
@@ -52,14 +53,10 @@ class key_ranges {
  private:
   static constexpr std::size_t most_depths = 8;
 
-  // Without branches, which random keys would mispredict at every step.
   STAGEFUSE_INLINE static std::size_t lower_bound(const std::uint64_t* digits, std::size_t first,
                                                   std::size_t last, std::uint64_t digit) noexcept {
-    const bool all_equal = digits[first] == digits[last - 1];
-    for (std::size_t size = last - first; size > 1 && !all_equal; size -= size / 2) {
-      first += branchless<std::size_t>(digits[first + size / 2 - 1] < digit, size / 2, 0);
-    }
-    return first + branchless<std::size_t>(digits[first] < digit, all_equal ? last - first : 1, 0);
+    if (digits[first] == digits[last - 1]) return branchless(digits[first] < digit, last, first);
+    return branchless_partition_point(first, last, [=](std::size_t at) { return digits[at] < digit; });
   }
 
   STAGEFUSE_INLINE std::size_t cell_of(std::uint64_t digit) const noexcept {
@@ -82,11 +79,10 @@ class key_ranges {
 
   template <class Key>
   std::size_t compare_among(const Key& key, Order& order, std::size_t first, std::size_t last) const {
-    const K* const end = bounds_.data() + last;
-    const K* const above = std::partition_point(end - (last - first), end,
-                                                [&](const K& bound) -> bool { return order(bound, key); });
-    return 2 * static_cast<std::size_t>(above - bounds_.data()) +
-           (above != end && !order(key, *above) ? 1 : 0);
+    if (first == last) return 2 * first;
+    first = branchless_partition_point(first, last,
+                                       [&](std::size_t at) -> bool { return order(bounds_[at], key); });
+    return 2 * first + (first != last && !order(key, bounds_[first]) ? 1 : 0);
   }
 
   /// One row for each depth: the bounds' digits there, and where each run that is tied so far ends.

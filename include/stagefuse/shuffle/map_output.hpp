@@ -22,6 +22,8 @@ class map_output {
   map_output& operator=(map_output&&) = delete;
   STAGEFUSE_NOINLINE ~map_output() = default;
 
+  std::span<page> resident_pages() const noexcept { return pages.span().subspan(pages_on_disk_); }
+
   void update_charge() {
     charge_.set_spillable(memory.bytes() + addresses_.bytes() + 2 * pages.size() * sizeof(page));
     charge_.set_unserializable(boxes.bytes());
@@ -31,7 +33,7 @@ class map_output {
   /// page.
   STAGEFUSE_COLD void spill(std::size_t buckets, task& work) {
     const stopwatch timing(work.report.shuffle_write_seconds);
-    const std::span<page> resident = pages.span().subspan(pages_on_disk_);
+    const std::span<page> resident = resident_pages();
     page_index order;
     order.build({&resident, 1}, buckets);
     pages.resize(pages_on_disk_);

@@ -78,9 +78,10 @@ class page_writer {
   }
 
   void close_pages() noexcept {
-    for (std::size_t bucket = 0; bucket < heads_.size(); ++bucket) {
-      close_page(bucket);
-      heads_[bucket] = {};
+    // By page, since with thousands of partitions most buckets have none.
+    for (const page& each : output_.resident_pages()) {
+      close_page(each.bucket);
+      heads_[each.bucket] = {};
     }
   }
 

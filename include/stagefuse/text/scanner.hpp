@@ -18,18 +18,28 @@ inline constexpr std::size_t window_bytes = 64;
 /// Bit i tells whether byte i passes `test`, for the first 64 of `size` bytes. No other byte is read.
 template <class Test>
 STAGEFUSE_INLINE std::uint64_t matching_bytes(const char* text, std::size_t size, Test test) noexcept {
-  if (size <= longest_short_text) {
-    const two_words bytes = load_short(text, size);
-    return test(byte_vector::from_words(bytes.low, bytes.high)).bits() & ((std::uint64_t{1} << size) - 1);
+  // Loads that would pass the end slide back and overlap the others. So one branch serves a wide span of
+  // sizes, and the lines of a file, which vary a little, mostly take the same one.
+  if (size > 32) {
+    const auto sixteen_at = [&](std::size_t offset) {
+      return test(byte_vector::load(text + offset)).bits() << offset;
+    };
+    if (size >= window_bytes) return sixteen_at(0) | sixteen_at(16) | sixteen_at(32) | sixteen_at(48);
+    return sixteen_at(0) | sixteen_at(16) | sixteen_at(std::min<std::size_t>(32, size - 16)) |
+           sixteen_at(size - 16);
   }
-  const auto sixteen_at = [&](std::size_t offset) {
-    return test(byte_vector::load(text + offset)).bits() << offset;
-  };
-  if (size >= window_bytes) return sixteen_at(0) | sixteen_at(16) | sixteen_at(32) | sixteen_at(48);
-  // Loads that would pass the end slide back and overlap the others.
-  const std::size_t last = size - 16;
-  return sixteen_at(0) | sixteen_at(std::min<std::size_t>(16, last)) |
-         sixteen_at(std::min<std::size_t>(32, last)) | sixteen_at(last);
+  if (size >= 8) {
+    const auto eights_at = [&](std::size_t one, std::size_t other) {
+      const std::uint64_t bits =
+          test(byte_vector::from_words(load<std::uint64_t>(text + one), load<std::uint64_t>(text + other)))
+              .bits();
+      return (bits & 0xff) << one | (bits >> 8) << other;
+    };
+    const std::size_t last = size - 8;
+    return eights_at(0, std::min<std::size_t>(8, last)) | eights_at(std::min<std::size_t>(16, last), last);
+  }
+  return test(byte_vector::from_words(load_short(text, size).low, 0)).bits() &
+         ((std::uint64_t{1} << size) - 1);
 }
 
 /// Walks the positions that `Marks` picks. It is called for each window in turn, with the text from there on.

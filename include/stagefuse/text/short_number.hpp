@@ -16,9 +16,9 @@ constexpr std::uint64_t in_each_byte(std::uint8_t byte) noexcept {
 
 /// Eight digits, one to a byte and the most significant first, as a number: by pairs, by fours, and then all.
 STAGEFUSE_INLINE std::uint32_t join_digits(std::uint64_t digits) noexcept {
-  digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
-  digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
-  return static_cast<std::uint32_t>(digits * 10'000 + (digits >> 32));
+  digits = (digits * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
+  digits = (digits * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
+  return static_cast<std::uint32_t>(digits * (std::uint64_t{10'000} << 32 | 1) >> 32);
 }
 
 template <class T>
