@@ -3,6 +3,11 @@
 add_executable(planted planted.cpp)
 target_link_libraries(planted PRIVATE stagefuse::stagefuse)
 
+if(NOT STAGEFUSE_SANITIZER)
+  set_property(TARGET planted PROPERTY EXCLUDE_FROM_ALL ON) # It is still listed for the linter.
+  return()
+endif()
+
 function(expect_report mistake report)
   add_test(NAME "sanitize/a planted ${mistake} is found" COMMAND planted ${mistake})
   set_tests_properties("sanitize/a planted ${mistake} is found" PROPERTIES PASS_REGULAR_EXPRESSION ${report})
@@ -15,8 +20,8 @@ if(STAGEFUSE_SANITIZER STREQUAL address)
 elseif(STAGEFUSE_SANITIZER STREQUAL thread)
   expect_report(race "ThreadSanitizer: data race.*planted[.]cpp")
   target_include_directories(stagefuse BEFORE INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/threads>)
-  set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/needs_onetbb.cmake)
 else()
-  # Built only on request, but listed for the linter.
-  set_property(TARGET planted PROPERTY EXCLUDE_FROM_ALL ON)
+  message(FATAL_ERROR "STAGEFUSE_SANITIZER is ${STAGEFUSE_SANITIZER}, but must be address or thread")
 endif()
+
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/${STAGEFUSE_SANITIZER}.cmake)
