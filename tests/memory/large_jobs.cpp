@@ -231,6 +231,16 @@ TEMPLATE_TEST_CASE("cache on ten times the limit", "", numeric, textual) {
   });
 }
 
+TEST_CASE("reduceByKey and sortByKey on ten times the limit, in 2,000 partitions") {
+  constexpr number size = records_for<numeric>(10);
+  const auto input = [](const sf::context& ctx) -> sf::dataset<numeric> {
+    return sf::range(ctx, 0, size, 1, 2000) |
+           sf::map([](number n) { return numeric{n * 7919 % (size / 3), n}; });
+  };
+  check_bounded({size / 3}, [&](const sf::context& ctx) { return reduce_all(input(ctx)); });
+  check_bounded({size}, [&](const sf::context& ctx) { return sort_all(input(ctx)); });
+}
+
 TEST_CASE("mapGroups with an order on ten times the limit") {
   check_bounded({1000}, [](const sf::context& ctx) -> sf::dataset<number> {
     return records<numeric>(ctx, records_for<numeric>(10), modulo(1000), scrambled) |

@@ -45,11 +45,11 @@ class shuffle_stage : public page_stage {
       : page_stage(std::move(tasks)), side_(&side), route_(route) {}
 
   STAGEFUSE_COLD void run(stage_run& tasks) override {
-    output_ = page_store(tasks.size(), true);
+    output_ = page_store(tasks.size(), route_.buckets(), true);
     tasks.run([&](task& work) {
       output_.put(work.index, write_partition(*side_, work, work.partition(), route_), work);
     });
-    output_.index(route_.buckets());
+    output_.index();
   }
 
  private:

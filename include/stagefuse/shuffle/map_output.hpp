@@ -2,7 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <new>
+#include <span>
+#include <utility>
 
 #include <stagefuse/core/serialize.hpp>
 #include <stagefuse/core/task.hpp>
@@ -12,6 +15,10 @@
 #include <stagefuse/shuffle/page.hpp>
 
 namespace stagefuse::detail {
+
+inline bool must_spill(const task& work) noexcept {
+  return work.budget->is_full() || work.whole->settings().always_spill;
+}
 
 /// All that one task wrote, and the memory and disk that hold it.
 class map_output {
@@ -24,9 +31,32 @@ class map_output {
 
   std::span<page> resident_pages() const noexcept { return pages.span().subspan(pages_on_disk_); }
 
+  bool has_spilled() const noexcept { return pages_on_disk_ != 0; }
+
+  /// What spilling would free.
+  std::size_t resident_bytes() const noexcept {
+    return memory.bytes() + 2 * resident_pages().size() * sizeof(page);
+  }
+
   void update_charge() {
     charge_.set_spillable(memory.bytes() + addresses_.bytes() + 2 * pages.size() * sizeof(page));
     charge_.set_unserializable(boxes.bytes());
+  }
+
+  /// Spills, as part of this output, those of the tasks that come next.
+  STAGEFUSE_COLD void spill_with(std::span<const std::unique_ptr<map_output>> following, std::size_t buckets,
+                                 task& work) {
+    for (const auto& other : following) {
+      for (const page& each : std::exchange(other->pages, {})) pages.emplace_back(each);
+    }
+    spill(buckets, work);
+    for (const auto& other : following) {
+      other->memory.clear();
+      other->update_charge();
+    }
+    buffer<page> few;
+    for (const page& each : pages) few.emplace_back(each);
+    pages = std::move(few);
   }
 
   /// Moves the pages that are in memory to disk, bucket after bucket. Neighbours of one bucket become one

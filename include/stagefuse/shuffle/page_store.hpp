@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <utility>
 
@@ -18,31 +19,43 @@ class page_store {
   STAGEFUSE_NOINLINE page_store& operator=(page_store&&) noexcept = default;
   STAGEFUSE_NOINLINE ~page_store() = default;
 
-  STAGEFUSE_NOINLINE page_store(std::size_t writers, bool is_shuffled) : is_shuffled_(is_shuffled) {
+  STAGEFUSE_NOINLINE page_store(std::size_t writers, std::size_t buckets, bool is_shuffled)
+      : buckets_(buckets), is_shuffled_(is_shuffled), mutex_(std::make_unique<std::mutex>()) {
     for (std::size_t i = 0; i < writers; ++i) outputs_.emplace_back();
+    states_.assign(writers, state::unwritten);
   }
 
   /// One task's own output, indexed at once.
   STAGEFUSE_NOINLINE page_store(map_output output, std::size_t buckets, task& work, bool is_shuffled = false)
-      : page_store(1, is_shuffled) {
+      : page_store(1, buckets, is_shuffled) {
     put(0, std::move(output), work);
-    index(buckets);
+    index();
   }
 
-  /// Different writers may call this at once.
+  /// Different writers may call this at once. If memory is full, the output goes to disk, now or with its
+  /// neighbours.
   STAGEFUSE_NOINLINE void put(std::size_t writer, map_output output, task& work) {
     if (is_shuffled_) {
       work.report.shuffle_write_records += output.records;
       work.report.shuffle_write_bytes += output.bytes;
     }
     outputs_[writer] = std::make_unique<map_output>(std::move(output));
+    const bool spills = must_spill(work);
+    if (spills && outputs_[writer]->has_spilled()) outputs_[writer]->spill(buckets_, work);
+    std::unique_lock lock(*mutex_);
+    states_[writer] = outputs_[writer]->has_spilled() ? state::spilled : state::resident;
+    if (!spills) return;
+    if (states_[writer] == state::resident) return spill_run_around(writer, lock, work);
+    // The runs on either side can now grow no further this way.
+    if (is_resident(writer - 1)) spill_run_around(writer - 1, lock, work);
+    if (is_resident(writer + 1)) spill_run_around(writer + 1, lock, work);
   }
 
   /// Call once every writer is done.
-  STAGEFUSE_NOINLINE void index(std::size_t buckets) {
+  STAGEFUSE_NOINLINE void index() {
     buffer<std::span<page>> lists;
     for (const auto& output : outputs_) lists.emplace_back(output->pages.span());
-    index_.build(lists.span(), buckets);
+    index_.build(lists.span(), buckets_);
     for (const auto& output : outputs_) output->pages = {};
   }
 
@@ -58,9 +71,38 @@ class page_store {
   }
 
  private:
+  enum class state : std::uint8_t { unwritten, resident, spilled };
+
+  bool is_in(state wanted, std::size_t writer) const noexcept {
+    return writer < states_.size() && states_[writer] == wanted;
+  }
+  bool is_resident(std::size_t writer) const noexcept { return is_in(state::resident, writer); }
+
+  /// Each page on disk leaves an entry in memory, so thousands of small outputs must not go there one by one.
+  /// A run of neighbours goes as one, which keeps the order, once it makes a batch or can grow no more.
+  STAGEFUSE_COLD void spill_run_around(std::size_t writer, std::unique_lock<std::mutex>& lock, task& work) {
+    const std::size_t batch = work.budget->batch_bytes();
+    std::size_t first = writer;
+    std::size_t last = writer;
+    std::size_t bytes = 0;
+    while (is_resident(last)) bytes += outputs_[last++]->resident_bytes();
+    for (std::size_t before = 0; before < batch && is_resident(first - 1);) {
+      before += outputs_[--first]->resident_bytes();
+      bytes += outputs_[first]->resident_bytes();
+    }
+    if (bytes < batch && (is_in(state::unwritten, first - 1) || is_in(state::unwritten, last))) return;
+    for (std::size_t i = first; i < last; ++i) states_[i] = state::spilled;
+    lock.unlock();
+    outputs_[first]->spill_with(outputs_.span().first(last).subspan(first + 1), buckets_, work);
+    lock.lock();
+  }
+
+  std::size_t buckets_ = 0;
+  bool is_shuffled_ = false;
   buffer<std::unique_ptr<map_output>> outputs_;
   page_index index_;
-  bool is_shuffled_ = false;
+  std::unique_ptr<std::mutex> mutex_;  // over the states
+  buffer<state> states_;
 };
 
 }  // namespace stagefuse::detail

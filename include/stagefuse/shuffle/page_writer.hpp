@@ -54,7 +54,6 @@ class page_writer {
   STAGEFUSE_NOINLINE map_output finish() {
     close_pages();
     output_.update_charge();
-    if (must_spill()) output_.spill(heads_.size(), *task_);
     return std::move(output_);
   }
 
@@ -85,14 +84,10 @@ class page_writer {
     }
   }
 
-  bool must_spill() const noexcept {
-    return task_->budget->is_full() || task_->whole->settings().always_spill;
-  }
-
   STAGEFUSE_NOINLINE void open_page(std::size_t bucket, std::size_t record_size) {
     if (record_size == 0) fail_empty_encoding();
     const std::size_t batch = task_->budget->batch_bytes();
-    if (output_.memory.bytes() >= batch && must_spill()) {
+    if (output_.memory.bytes() >= batch && must_spill(*task_)) {
       close_pages();
       output_.spill(heads_.size(), *task_);
     }

@@ -100,7 +100,7 @@ class sort_stage final : public page_stage {
     });
     tasks.resume([&](task& work) { choose_ranges(stored.span(), work); });
 
-    output_ = page_store(tasks.size(), true);
+    output_ = page_store(tasks.size(), rule_->ranges.buckets(), true);
     tasks.run([&](task& work) {
       const stopwatch timing(work.report.shuffle_write_seconds);
       page_store own = std::move(stored[work.index]);
@@ -109,7 +109,7 @@ class sort_stage final : public page_stage {
       own.give_boxes_to(scattered);
       output_.put(work.index, std::move(scattered), work);
     });
-    output_.index(rule_->ranges.buckets());
+    output_.index();
     rule_->dealt.deal(output_, rule_->ranges.buckets(), partitions_);
   }
 
@@ -117,8 +117,10 @@ class sort_stage final : public page_stage {
   void choose_ranges(std::span<const page_store> stored, task& work) {
     std::size_t bytes = 0;
     for (const page_store& each : stored) bytes += each[stored_records].bytes();
+    // Several ranges to a partition let their sizes be evened out, but thousands would make pages tiny.
+    const auto partitions = static_cast<std::size_t>(partitions_);
     const std::size_t bounds =
-        std::max(bounds_for(bytes, work), 4 * static_cast<std::size_t>(partitions_) - 1);
+        std::max({bounds_for(bytes, work), std::min<std::size_t>(4 * partitions, 1024) - 1, partitions - 1});
     auto sampler = key_sampler<K>::for_bounds(bounds);
     for (const page_store& each : stored) {
       bucket_reader(work, each[stored_sample]).read_all([&](byte_reader& in) {
