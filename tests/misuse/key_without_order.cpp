@@ -1,4 +1,4 @@
-// error: stagefuse: sortBy: the key needs an order; give it operator<, or pass a comparator
+// error: stagefuse: sortBy: the key needs an order; give it operator< (const), or pass a comparator
 
 #include "fixtures.hpp"
 

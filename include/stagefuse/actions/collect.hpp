@@ -9,10 +9,12 @@
 namespace stagefuse {
 namespace detail {
 
+/// `choose` gives that many `partitions`, once the earlier stages have run.
 template <class P>
-std::vector<record_t<P>> collect_all(action& run, const P& input) {
-  gatherer<record_t<P>> result(run.all_partitions().size());
-  run.run(run.all_partitions(), [&](task& work) {
+std::vector<record_t<P>> collect_from(action& run, const P& input, std::size_t partitions,
+                                      function_ref<partition_range()> choose) {
+  gatherer<record_t<P>> result(partitions);
+  run.run(choose, [&](task& work) {
     record_store<record_t<P>> kept(*work.memory);
     cursor_t<P>(input, work, work.partition()).drain([&](reference_t<P> record) {
       kept.push_back(detail::own(static_cast<reference_t<P>>(record)));
@@ -21,6 +23,11 @@ std::vector<record_t<P>> collect_all(action& run, const P& input) {
     result.add(work.index, std::move(kept));
   });
   return result.finish();
+}
+
+template <class P>
+std::vector<record_t<P>> collect_all(action& run, const P& input) {
+  return detail::collect_from(run, input, run.all_partitions().size(), [&] { return run.all_partitions(); });
 }
 
 template <class P>

@@ -94,6 +94,12 @@ inline auto histogram(std::vector<double> edges) {
   }};
 }
 
+template <detail::any_range Edges>
+  requires std::is_arithmetic_v<detail::owned_t<detail::element_t<const Edges&>>>
+auto histogram(const Edges& edges) {
+  return stagefuse::histogram(std::vector<double>(std::begin(edges), std::end(edges)));
+}
+
 /// Action. Counts numbers in `buckets` even buckets from the least to the greatest, or in one if those are
 /// equal. It takes two jobs, one to find the range and one to count.
 inline auto histogram(std::int64_t buckets) {

@@ -11,7 +11,7 @@ namespace detail {
 
 template <class In, class K>
 struct lookup_operator {
-  using reference = pushed_t<decltype(std::get<1>(std::declval<In>()))>;
+  using reference = second_t<In>;
 
   static void describe(layout&) noexcept {}
 
@@ -37,12 +37,7 @@ std::vector<value_of<P>> look_up(P input, const key_of<P>& key) {
     const auto partition = static_cast<std::int64_t>(route.partition_of<K>(probe, key_form<K>::hash(probe)));
     return partition_range{partition, partition + 1};
   };
-  std::vector<value_of<P>> found;
-  run.run(home, [&](task& work) {
-    cursor_t<std::remove_const_t<decltype(matches)>>(matches, work, work.partition())
-        .drain([&]<class V>(V&& value) { found.push_back(detail::own(std::forward<V>(value))); });
-  });
-  return found;
+  return detail::collect_from(run, matches, 1, home);
 }
 
 }  // namespace detail

@@ -83,7 +83,7 @@ auto reduce_locally(const P& input, F reducer) {
   using form = key_form<K>;
   key_map<K, V> result;
   const auto reduce_partition = [&](cursor_t<P>& records, task& work) {
-    key_table<K, V> table(*work.memory);
+    key_table<K, V> table(work);
     F own_copy = reducer;
     records.drain([&](reference_t<P> record) {
       const auto& key = form::probe(record.first);

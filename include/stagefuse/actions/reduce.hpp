@@ -113,9 +113,10 @@ auto fold(Zero zero, F reducer) {
   return detail::step{[zero = detail::own(std::move(zero)),
                        f = detail::hold(std::move(reducer))]<class P>(const P& input) mutable {
     using V = detail::folded_t<Zero, detail::record_t<P>>;
+    using add = detail::folding_t<V, detail::record_t<P>, decltype(f)>;
     STAGEFUSE_NEEDS("fold", ownable<const V&>)
-    STAGEFUSE_NEEDS("fold", reducer<decltype(f), V, detail::kept_t<detail::reference_t<P>>>)
-    return detail::aggregate_all("fold", input, static_cast<V>(std::move(zero)), f, f);
+    STAGEFUSE_NEEDS("fold", reducer<add, V, detail::kept_t<detail::reference_t<P>>>)
+    return detail::aggregate_all("fold", input, static_cast<V>(std::move(zero)), add{f}, f);
   }};
 }
 

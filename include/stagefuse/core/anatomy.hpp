@@ -202,6 +202,21 @@ concept has_parts = standard_composite<T> || plain_aggregate<T> || requires(T& c
   container.begin();
 };
 
+template <class... Sought>
+struct free_of_rule {
+  template <class T>
+  static consteval verdict judge() {
+    if constexpr (one_of<T, Sought...>)
+      return verdict::no;
+    else
+      return standard_composite<T> ? verdict::ask_parts : verdict::yes;
+  }
+};
+
+/// Whether a record is one of `Sought`, or has one inside its pairs, tuples, optionals, arrays or vectors.
+template <class R, class... Sought>
+concept holds = !holds_throughout<free_of_rule<Sought...>, std::remove_cvref_t<R>>();
+
 struct copyable_rule {
   template <class T>
   static consteval verdict judge() {

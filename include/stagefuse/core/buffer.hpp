@@ -6,6 +6,7 @@
 #include <span>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <stagefuse/platform/memory.hpp>
 
@@ -100,5 +101,14 @@ class buffer {
   T* end_ = nullptr;
   T* limit_ = nullptr;
 };
+
+/// For a result that may be large, and so had better sit on huge pages too.
+template <class V>
+std::vector<V> vector_with_room_for(std::size_t size) {
+  std::vector<V> result;
+  result.reserve(size);
+  if constexpr (!std::is_same_v<V, bool>) advise_huge_pages(result.data(), size * sizeof(V));
+  return result;
+}
 
 }  // namespace stagefuse::detail

@@ -80,6 +80,11 @@ inline std::weak_ordering compare_keys(const A& a, const B& b) {
   }
 }
 
+/// It has a `<` that is not const, or only a `>`. To compare members instead would overrule that.
+template <class T>
+concept has_other_order =
+    !has_own_order<T> && (requires(T& value) { value < value; } || requires(T& value) { value > value; });
+
 struct ordered_rule {
   template <class T>
   static consteval verdict judge() {
@@ -92,12 +97,29 @@ struct ordered_rule {
     else if constexpr (has_own_order<T>)
       return verdict::yes;
     else
-      return plain_aggregate<T> ? verdict::ask_parts : verdict::no;
+      return plain_aggregate<T> && !has_other_order<T> ? verdict::ask_parts : verdict::no;
   }
 };
 
 template <class T>
 concept ordered = holds_throughout<ordered_rule, T>();
+
+/// Whether keys that are equal are sure to sort together: not if a user's `==` meets an order that is not
+/// theirs.
+template <bool NaturalOrder>
+struct sorts_equals_together_rule {
+  template <class T>
+  static consteval verdict judge() {
+    if constexpr (text_shaped<T> || scalar_shaped<T>)
+      return verdict::yes;
+    else if constexpr (standard_composite<T>)
+      return verdict::ask_parts;
+    else if constexpr (has_own_equality<T>)
+      return NaturalOrder && has_own_order<T> ? verdict::yes : verdict::no;
+    else
+      return plain_aggregate<T> ? verdict::ask_parts : verdict::yes;
+  }
+};
 
 template <bool Descending>
 struct natural_order {
@@ -112,17 +134,29 @@ struct natural_order {
   }
 };
 
+/// For any other type, std::less<K> may be the user's own specialisation.
+template <class K>
+concept standard_key = text_shaped<K> || scalar_shaped<K> || standard_composite<K>;
+
 template <class Order, class K>
-concept means_ascending = one_of<Order, std::less<>, std::less<K>, std::ranges::less, ::ranges::less>;
+concept means_ascending = one_of<Order, std::less<>, std::ranges::less, ::ranges::less> ||
+                          (standard_key<K> && std::same_as<Order, std::less<K>>);
 template <class Order, class K>
-concept means_descending =
-    one_of<Order, std::greater<>, std::greater<K>, std::ranges::greater, ::ranges::greater>;
+concept means_descending = (one_of<Order, std::greater<>, std::ranges::greater, ::ranges::greater> &&
+                            (standard_key<K> || !has_other_order<K>)) ||
+                           (standard_key<K> && std::same_as<Order, std::greater<K>>);
 
 // std::less would fail inside a pair's operator rather than say no, so it is never asked.
 template <class Order, class K>
 concept orders = ((means_ascending<Order, K> || means_descending<Order, K>) && ordered<K>) ||
                  (!means_ascending<Order, K> && !means_descending<Order, K> &&
                   std::is_invocable_r_v<bool, Order&, const K&, const K&>);
+
+template <class Order>
+concept is_natural = one_of<Order, natural_order<false>, natural_order<true>>;
+
+template <class Order, class K>
+concept sorts_equals_together = holds_throughout<sorts_equals_together_rule<is_natural<Order>>, K>();
 
 /// The comparator to use for keys of type K. The standard ones become ours, which also order NaNs and plain
 /// aggregates, and which a sort can recognise.

@@ -51,6 +51,10 @@ concept has_std_hash = requires(const T& value) { std::hash<T>{}(value); };
 template <class T>
 concept has_own_equality = requires(const T& value) { value == value; };
 
+/// An `==` that is not const cannot be called on a key, and to compare members instead would overrule it.
+template <class T>
+concept has_unusable_equality = !has_own_equality<T> && requires(T& value) { value == value; };
+
 struct hashable_rule {
   template <class T>
   static consteval verdict judge() {
@@ -63,7 +67,7 @@ struct hashable_rule {
     else if constexpr (has_own_equality<T>)
       return has_std_hash<T> ? verdict::yes : verdict::no;
     else
-      return plain_aggregate<T> ? verdict::ask_parts : verdict::no;
+      return plain_aggregate<T> && !has_unusable_equality<T> ? verdict::ask_parts : verdict::no;
   }
 };
 

@@ -5,6 +5,11 @@
 #include <functional>
 #include <variant>
 
+#include <boost/hana/accessors.hpp>
+#include <boost/hana/concept/struct.hpp>
+#include <boost/hana/second.hpp>
+#include <boost/hana/unpack.hpp>
+
 #include <stagefuse/core/anatomy.hpp>
 #include <stagefuse/core/range_traits.hpp>
 
@@ -46,6 +51,20 @@ struct owned<std::vector<T>> {
 template <class T>
 inline constexpr bool is_variant_of_owners = true;
 
+template <class T>
+concept evident_borrow = std::is_pointer_v<T> || any_view<T>;
+
+/// Looks at the members that a Hana struct names.
+template <class T>
+consteval bool named_members_own() {
+  const auto look = [](auto... named) {
+    return std::bool_constant<(
+        !evident_borrow<std::remove_cvref_t<decltype(boost::hana::second(named)(std::declval<T&>()))>> &&
+        ...)>{};
+  };
+  return decltype(boost::hana::unpack(boost::hana::accessors<T>(), look))::value;
+}
+
 struct self_contained_rule {
   template <class T>
   static consteval verdict judge() {
@@ -61,14 +80,15 @@ struct self_contained_rule {
       return verdict::ask_parts;
     else if constexpr (any_view<T>)
       return verdict::no;
+    else if constexpr (boost::hana::Struct<T>::value && !plain_aggregate<T>)
+      return named_members_own<T>() ? verdict::yes : verdict::no;
     else
       return has_parts<T> ? verdict::ask_parts : verdict::yes;
   }
 };
 
 template <class... Ts>
-inline constexpr bool is_variant_of_owners<std::variant<Ts...>> =
-    ((!std::is_pointer_v<Ts> && !any_view<Ts>) && ...);
+inline constexpr bool is_variant_of_owners<std::variant<Ts...>> = (!evident_borrow<Ts> && ...);
 
 /// No view, span or raw pointer anywhere that we can see.
 template <class T>

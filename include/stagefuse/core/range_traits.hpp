@@ -43,12 +43,18 @@ using iterator_t = decltype(detail::begin_of(std::declval<R&>()));
 template <class R>
 using sentinel_t = decltype(detail::end_of(std::declval<R&>()));
 
+template <class R>
+inline constexpr bool is_elements_view = false;
+template <class V, std::size_t N>
+inline constexpr bool is_elements_view<std::ranges::elements_view<V, N>> = true;
+
 /// Standard adaptors that keep an endless range endless, though their own sentinels hide it.
 template <class R>
 concept pass_through_view =
-    is_instance<R, std::ranges::transform_view> || is_instance<R, std::ranges::filter_view> ||
-    is_instance<R, std::ranges::drop_view> || is_instance<R, std::ranges::drop_while_view> ||
-    is_instance<R, std::ranges::join_view> || is_instance<R, std::ranges::owning_view>;
+    is_elements_view<R> || is_instance<R, std::ranges::transform_view> ||
+    is_instance<R, std::ranges::filter_view> || is_instance<R, std::ranges::drop_view> ||
+    is_instance<R, std::ranges::drop_while_view> || is_instance<R, std::ranges::join_view> ||
+    is_instance<R, std::ranges::owning_view>;
 
 template <class R>
 consteval bool is_endless() {
@@ -74,6 +80,9 @@ concept expiring_container =
     !std::is_lvalue_reference_v<R> && (is_std_array<std::remove_reference_t<R>> ||
                                        requires { typename std::remove_reference_t<R>::allocator_type; });
 
+template <class T>
+concept map_entry = pair_shaped<T> && std::is_const_v<typename T::first_type> && copyable<T>;
+
 /// The element at `position` of a range of type R, with proxies turned into values.
 template <class R, class Iterator>
 STAGEFUSE_INLINE decltype(auto) element_at(Iterator& position) {
@@ -90,6 +99,10 @@ STAGEFUSE_INLINE decltype(auto) element_at(Iterator& position) {
     }
   } else if constexpr (!std::is_reference_v<reference>) {
     return *position;
+  } else if constexpr (map_entry<value>) {
+    // A function that asked for a pair<K, V> would get a temporary, and any view that it returned would
+    // dangle.
+    return std::pair<std::remove_const_t<typename value::first_type>, typename value::second_type>(*position);
   } else if constexpr (expiring_container<R>) {
     return std::move(*position);
   } else {

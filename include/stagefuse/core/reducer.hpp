@@ -11,8 +11,13 @@ namespace stagefuse::detail {
 template <class F, class V, class Arg>
 concept reducer_takes = callable<F, Arg, V&&> || callable<F, Arg, V&>;
 
+/// A member function that is not const updates its object, though it would also accept a temporary.
 template <class F, class V, class Arg>
-using reducer_state_t = std::conditional_t<callable<F, Arg, V&&>, V&&, V&>;
+concept updating_member =
+    std::is_member_function_pointer_v<F> && callable<F, Arg, V&> && !callable<F, Arg, const V&>;
+
+template <class F, class V, class Arg>
+using reducer_state_t = std::conditional_t<!updating_member<F, V, Arg> && callable<F, Arg, V&&>, V&&, V&>;
 
 template <class F, class V, class Arg>
 using reducer_result_t = call_result_t<F, Arg, reducer_state_t<F, V, Arg>>;
@@ -59,14 +64,27 @@ struct folded<Zero, V> {
 template <class Zero, class V>
 using folded_t = typename folded<Zero, V>::type;
 
-template <std::integral V, std::integral Wider>
-STAGEFUSE_INLINE V narrow_result(Wider result) {
-  const auto narrowed = static_cast<V>(result);
-  if (static_cast<Wider>(narrowed) != result) {
-    fail({"a reducer returned ", result, ", which does not fit its ", 8 * sizeof(V),
-          "-bit value; use a wider zero or value, such as std::int64_t{0}"});
+/// A reducer's result as a V. An integer that does not fit, also inside a pair or tuple, is an error.
+template <class V, class Result>
+STAGEFUSE_INLINE V as_value(Result&& result) {
+  using given = std::remove_cvref_t<Result>;
+  if constexpr (std::integral<V> && std::integral<given> && sizeof(given) > sizeof(V)) {
+    const auto narrowed = static_cast<V>(result);
+    if (static_cast<given>(narrowed) != result) {
+      fail({"a reducer returned ", result, ", which does not fit its ", 8 * sizeof(V),
+            "-bit value; use a wider zero or value, such as std::int64_t{0}"});
+    }
+    return narrowed;
+  } else if constexpr (tuple_shaped<V> && tuple_shaped<given>) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      // NOLINTNEXTLINE(bugprone-use-after-move): each member is forwarded once
+      return V(detail::as_value<member_t<I, V>>(std::get<I>(std::forward<Result>(result)))...);
+    }(member_indexes<V>{});
+  } else if constexpr (std::is_convertible_v<Result, V>) {
+    return static_cast<V>(std::forward<Result>(result));
+  } else {
+    return detail::own_as<V>(std::forward<Result>(result));
   }
-  return narrowed;
 }
 
 template <class V, class F, class Arg>
@@ -80,15 +98,26 @@ STAGEFUSE_INLINE void reduce_into(V& value, F& reducer, Arg&& argument) {
   } else if constexpr (std::same_as<std::remove_cvref_t<result>, V> && std::is_reference_v<result>) {
     result updated = detail::call(reducer, std::forward<Arg>(argument), static_cast<state>(value));
     if (std::addressof(updated) != std::addressof(value)) value = static_cast<result>(updated);
-  } else if constexpr (std::integral<V> && !std::same_as<V, bool> && std::integral<result> &&
-                       sizeof(result) > sizeof(V)) {
-    value = detail::narrow_result<V>(
-        detail::call(reducer, std::forward<Arg>(argument), static_cast<state>(value)));
-  } else if constexpr (std::is_convertible_v<result, V>) {
-    value = static_cast<V>(detail::call(reducer, std::forward<Arg>(argument), static_cast<state>(value)));
   } else {
-    value = detail::own_as<V>(detail::call(reducer, std::forward<Arg>(argument), static_cast<state>(value)));
+    value =
+        detail::as_value<V>(detail::call(reducer, std::forward<Arg>(argument), static_cast<state>(value)));
   }
 }
+
+/// A reducer for values folded as V: a narrower number is converted first, so that both arguments are alike.
+template <class V, class F>
+struct folding {
+  template <class State, class Arg>
+  STAGEFUSE_INLINE auto operator()(State&& so_far, Arg&& next) -> std::invoke_result_t<F&, State, V> {
+    return reducer(std::forward<State>(so_far), static_cast<V>(next));
+  }
+
+  F reducer;
+};
+
+template <class V, class Record, class F>
+using folding_t =
+    std::conditional_t<std::is_arithmetic_v<V> && std::is_arithmetic_v<Record> && !std::same_as<V, Record>,
+                       folding<V, F>, F>;
 
 }  // namespace stagefuse::detail

@@ -58,10 +58,16 @@ template <class P>
 using key_of = typename pair_record_t<P>::first_type;
 template <class P>
 using value_of = typename pair_record_t<P>::second_type;
+template <std::size_t I, class In>
+using member_reference_t = pushed_t<decltype(std::get<I>(std::declval<In>()))>;
+template <class In>
+using first_t = member_reference_t<0, In>;
+template <class In>
+using second_t = member_reference_t<1, In>;
 template <class P>
-using key_reference_t = pushed_t<decltype(std::get<0>(std::declval<reference_t<P>>()))>;
+using key_reference_t = first_t<reference_t<P>>;
 template <class P>
-using value_reference_t = pushed_t<decltype(std::get<1>(std::declval<reference_t<P>>()))>;
+using value_reference_t = second_t<reference_t<P>>;
 
 template <class First, class Second>
 using pair_of = std::pair<std::remove_cvref_t<First>, std::remove_cvref_t<Second>>;
@@ -187,10 +193,11 @@ consteval unmet reducer() {
   if constexpr (detail::needs::__VA_ARGS__() != detail::unmet::nothing) {                                    \
     using detail::meets, detail::unmet;                                                                      \
     constexpr unmet found = detail::needs::__VA_ARGS__();                                                    \
-    static_assert(meets<found, unmet::callable>,                                                             \
-                  "stagefuse: " name                                                                         \
-                  ": the function cannot take the record; give it one parameter of the record's type "       \
-                  "(std::string_view for text), or one for each member of a pair or tuple");                 \
+    static_assert(                                                                                           \
+        meets<found, unmet::callable>,                                                                       \
+        "stagefuse: " name                                                                                   \
+        ": the function cannot take the record; give it one parameter of the record's type "                 \
+        "(std::string_view for text), or one for each member of a pair or tuple, by value or const&");       \
     static_assert(meets<found, unmet::pairs>,                                                                \
                   "stagefuse: " name                                                                         \
                   ": needs std::pair records; first map each to std::pair{key, value}, or use keyBy");       \
@@ -212,9 +219,10 @@ consteval unmet reducer() {
                   "stagefuse: " name                                                                         \
                   ": the key needs a hash and ==; give it both (for a struct with its own ==: template <> "  \
                   "struct std::hash<Key> : stagefuse::memberwise_hash {};), or use a plain struct");         \
-    static_assert(meets<found, unmet::order>,                                                                \
-                  "stagefuse: " name                                                                         \
-                  ": the key needs an order; give it operator<, or pass a comparator that takes two keys");  \
+    static_assert(                                                                                           \
+        meets<found, unmet::order>,                                                                          \
+        "stagefuse: " name                                                                                   \
+        ": the key needs an order; give it operator< (const), or pass a comparator that takes two keys");    \
     static_assert(meets<found, unmet::same_keys>,                                                            \
                   "stagefuse: " name                                                                         \
                   ": both sides need the same key type; convert one side's keys with map");                  \

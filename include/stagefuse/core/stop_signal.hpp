@@ -27,6 +27,11 @@ class stop_signal {
     if (raised()) throw cancelled();
   }
 
+  /// For a loop of cheap steps that may be very long.
+  STAGEFUSE_INLINE void poll_every_so_often(std::size_t step) const {
+    if (step % 65'536 == 0) poll();
+  }
+
  private:
   const std::atomic<std::uint64_t>* cancellations_;
   std::uint64_t cancellations_at_start_;

@@ -30,7 +30,7 @@ class broadcast_stage final : public shuffle_stage {
       // Tried at full size, and then lowered, since the pages themselves are counted wherever they are held.
       charge_.emplace(*work.budget).set_pinned(bytes, "the other side of broadcastJoin", "use join");
       charge_->set_pinned(bytes - all.bytes(), {}, {});
-      groups_.emplace(*work.memory).load({&all, 1}, work);
+      groups_.emplace(work).load({&all, 1}, work);
     });
   }
 

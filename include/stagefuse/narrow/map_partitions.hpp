@@ -101,6 +101,17 @@ struct ignoring_index {
 template <class F, class... Args>
 concept gives_range = std::is_invocable_v<F&, Args...> && any_range<std::invoke_result_t<F&, Args...>&>;
 
+template <class Argument>
+inline constexpr bool streams_heap = false;
+template <class T>
+inline constexpr bool streams_heap<stream<T>&> = may_own_heap<T>;
+
+/// A container of views that is filled from a stream of strings points into records that have since gone.
+template <class F, class... Args>
+concept outlives_streams =
+    !expiring_container<std::invoke_result_t<F&, Args...>> ||
+    !holds<element_t<std::invoke_result_t<F&, Args...>>, std::string_view> || !(streams_heap<Args> || ...);
+
 }  // namespace detail
 
 /// Narrow. The elements of `function(records)`, called once for each partition, empty ones too. Keeps the
@@ -115,6 +126,10 @@ auto mapPartitions(F function, bool preserves_partitioning = false) {
             "mapPartitions",
             "the function must take a range of records and return a range; write it as (auto&& records)",
             detail::gives_range<decltype(f), detail::stream_of<P>&>)
+        STAGEFUSE_REQUIRE("mapPartitions",
+                          "the function returns a container of string views, but a record lasts only until "
+                          "the next is read; use std::string",
+                          detail::outlives_streams<decltype(f), detail::stream_of<P>&>)
         return detail::make_pipeline<detail::partition_function_source<adapted, P>>(
             "mapPartitions", adapted{std::move(f)}, preserves_partitioning, std::move(input));
       }};
@@ -131,6 +146,10 @@ auto mapPartitionsWithIndex(F function, bool preserves_partitioning = false) {
             "the function must take an index and a range of records and return a range; write it as "
             "(std::int64_t index, auto&& records)",
             detail::gives_range<decltype(f), std::int64_t, detail::stream_of<P>&>)
+        STAGEFUSE_REQUIRE("mapPartitionsWithIndex",
+                          "the function returns a container of string views, but a record lasts only until "
+                          "the next is read; use std::string",
+                          detail::outlives_streams<decltype(f), std::int64_t, detail::stream_of<P>&>)
         return detail::make_pipeline<detail::partition_function_source<decltype(f), P>>(
             "mapPartitionsWithIndex", std::move(f), preserves_partitioning, std::move(input));
       }};
@@ -150,6 +169,10 @@ auto zipPartitions(Other&& other, F function) {
                       "the function must take two ranges of records and return a range; write it as (auto&& "
                       "left, auto&& right)",
                       detail::gives_range<decltype(f), detail::stream_of<P>&, detail::stream_of<Q>&>)
+    STAGEFUSE_REQUIRE("zipPartitions",
+                      "the function returns a container of string views, but a record lasts only until the "
+                      "next is read; use std::string",
+                      detail::outlives_streams<decltype(f), detail::stream_of<P>&, detail::stream_of<Q>&>)
     return detail::make_pipeline<detail::partition_function_source<adapted, P, Q>>(
         "zipPartitions", adapted{std::move(f)}, false, std::move(input), std::move(right));
   }};

@@ -13,7 +13,7 @@ namespace detail {
 
 template <std::size_t I, class In>
 struct member_operator {
-  using reference = pushed_t<decltype(std::get<I>(std::declval<In>()))>;
+  using reference = member_reference_t<I, In>;
 
   static void describe(layout& shape) { shape.add_rekeying_operator(I == 0 ? "keys" : "values"); }
 
@@ -22,11 +22,6 @@ struct member_operator {
     return next(std::get<I>(static_cast<In>(record)));
   }
 };
-
-template <class In>
-using first_t = typename member_operator<0, In>::reference;
-template <class In>
-using second_t = typename member_operator<1, In>::reference;
 
 template <class In, class F>
 struct map_values_operator {

@@ -55,10 +55,7 @@ class gatherer {
   }
 
   STAGEFUSE_NOINLINE void move_to_room_for(std::size_t size) {
-    std::vector<T> earlier;
-    earlier.reserve(size);
-    earlier.swap(result_);
-    if constexpr (!std::same_as<T, bool>) advise_huge_pages(result_.data(), size * sizeof(T));
+    std::vector<T> earlier = std::exchange(result_, vector_with_room_for<T>(size));
     append(earlier);
   }
 

@@ -36,7 +36,7 @@ class hashed_sides {
   static constexpr std::size_t first_held = FirstHeld;
 
   STAGEFUSE_NOINLINE static void split(const split_request& request, task& work) {
-    table weights(*work.memory);
+    table weights(work);
     std::size_t side = 0;
     ((side++ == request.largest_side
           ? weigh_first_keys<Vs>(request.sides[request.largest_side], weights, work)

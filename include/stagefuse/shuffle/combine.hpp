@@ -28,7 +28,7 @@ class combining_writer : scattering_sink {
       : combiner_(combiner),
         report_(&target.work->report),
         output_(target),
-        table_(*target.work->memory),
+        table_(*target.work),
         most_keys_(static_cast<std::size_t>(target.work->whole->settings().tuning.combine_keys)),
         queued_text_(*target.work->memory) {}
 
@@ -200,7 +200,7 @@ class combining_merger {
   using parameters = Merge;
   using sides = hashed_sides<0, K, C>;
 
-  combining_merger(task& work, const Merge& merge) : task_(&work), merge_(merge), table_(*work.memory) {}
+  combining_merger(task& work, const Merge& merge) : task_(&work), merge_(merge), table_(work) {}
 
   void load(std::span<const bucket> buckets) {
     table_.clear();

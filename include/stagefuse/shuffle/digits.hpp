@@ -29,8 +29,7 @@ struct digits_rule {
 
 /// Keys of type K can be sorted in this order by their digits, without comparisons.
 template <class K, class Order>
-concept sorts_by_digits =
-    one_of<Order, natural_order<false>, natural_order<true>> && holds_throughout<digits_rule, K>();
+concept sorts_by_digits = is_natural<Order> && holds_throughout<digits_rule, K>();
 
 /// A digit of text is seven bytes, and then how many of them are real, or 8 if more follow.
 inline constexpr std::size_t bytes_per_digit = 7;

@@ -29,16 +29,21 @@ class value_lists {
   }
 
   /// Call after the last `add`. A counting sort by group.
-  STAGEFUSE_NOINLINE void arrange(std::size_t groups) {
+  STAGEFUSE_NOINLINE void arrange(std::size_t groups, const stop_signal& stop) {
     if (arrivals_.size() > std::numeric_limits<std::uint32_t>::max()) {
       fail<memory_error>({"cannot group ", arrivals_.size(), " values at once; use more partitions"});
     }
     starts_.assign(groups + 2, 0);
-    for (const std::uint32_t group : groups_) ++starts_[std::size_t{group} + 2];
+    for (std::size_t i = 0; i < groups_.size(); ++i) {
+      stop.poll_every_so_often(i);
+      ++starts_[std::size_t{groups_[i]} + 2];
+    }
     for (std::size_t i = 1; i < starts_.size(); ++i) starts_[i] += starts_[i - 1];
     arranged_.resize(arrivals_.size());
-    for (std::size_t i = 0; i < arrivals_.size(); ++i)
+    for (std::size_t i = 0; i < arrivals_.size(); ++i) {
+      stop.poll_every_so_often(i);
       arranged_[starts_[std::size_t{groups_[i]} + 1]++] = arrivals_[i];
+    }
   }
 
   STAGEFUSE_INLINE value_positions of(std::size_t group) const noexcept {
@@ -97,13 +102,13 @@ class key_groups {
  public:
   static constexpr std::size_t none = ~std::size_t{0};
 
-  explicit key_groups(memory_pool& pool) : keys_(pool) {}
+  explicit key_groups(const task& work) : keys_(work) {}
 
   void load(std::span<const bucket> buckets, task& work) {
     keys_.clear();
     std::size_t at = 0;
     ((read_side<Vs>(buckets[at], sides_[at], work), ++at), ...);
-    for (side_state& each : sides_) each.lists.arrange(size());
+    for (side_state& each : sides_) each.lists.arrange(size(), *work.stop);
   }
 
   std::size_t size() const noexcept { return keys_.size(); }

@@ -7,6 +7,7 @@
 
 #include <stagefuse/core/buffer.hpp>
 #include <stagefuse/core/error.hpp>
+#include <stagefuse/core/task.hpp>
 #include <stagefuse/runtime/arena.hpp>
 #include <stagefuse/shuffle/key.hpp>
 
@@ -30,7 +31,9 @@ class key_table {
     [[no_unique_address]] Value value;
   };
 
-  explicit key_table(memory_pool& pool) : long_keys_(pool) { resize_slots(first_slots); }
+  explicit key_table(const task& work) : stop_(work.stop), long_keys_(*work.memory) {
+    resize_slots(first_slots);
+  }
 
   /// Returns `found(entry&)`, or else `missing(slot&)` with the slot where the key would go.
   template <class Probe, class Found, class Missing>
@@ -137,6 +140,7 @@ class key_table {
       fail<memory_error>({"a hash table cannot hold more than ", size(), " keys"});
     resize_slots(slots_.size() * (slots_.size() < 262'144 ? 4 : 2));
     for (std::size_t i = 0; i < size(); ++i) {
+      stop_->poll_every_so_often(i);
       const std::uint64_t hash = form::hash(entries_[i].key);
       std::size_t at = hash & mask_;
       while (slots_[at] != 0) at = (at + 1) & mask_;
@@ -148,6 +152,7 @@ class key_table {
   std::uint32_t mask_ = 0;
   buffer<entry> entries_;
   std::size_t most_entries_ = 0;
+  const stop_signal* stop_;
   arena long_keys_;
 };
 

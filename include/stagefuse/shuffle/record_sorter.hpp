@@ -13,8 +13,7 @@ namespace stagefuse::detail {
 
 /// A key as a sort reads it: our own order takes views, and a user's comparator expects a K.
 template <class K, class Order>
-using sort_key_t =
-    std::conditional_t<one_of<Order, natural_order<false>, natural_order<true>>, key_view_t<K>, K>;
+using sort_key_t = std::conditional_t<is_natural<Order>, key_view_t<K>, K>;
 
 /// Sorts encoded records, stably, by the K that each begins with. Only their addresses move.
 template <class K, class Order>

@@ -20,6 +20,13 @@ auto parallelize(const context& ctx, Range&& range, std::optional<std::int64_t> 
   using plain = std::remove_cvref_t<Range>;
   if constexpr (std::is_array_v<plain> || detail::is_instance<plain, std::initializer_list>) {
     return stagefuse::parallelize(ctx, std::vector(std::begin(range), std::end(range)), partitions, where);
+  } else if constexpr (!detail::any_view<plain> &&
+                       detail::holds<detail::element_t<plain&>, const char*, char*>) {
+    // As strings: a function that asked for one would get a temporary, and a view that it returned would
+    // dangle.
+    return stagefuse::parallelize(
+        ctx, detail::own_elements<std::vector<detail::owned_t<detail::element_t<plain&>>>>(range), partitions,
+        where);
   } else {
     // A view that cannot be copied, such as a generator, is borrowed from its variable.
     using held =

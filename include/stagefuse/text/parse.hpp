@@ -41,23 +41,33 @@ template <number T>
       text);
 }
 
+template <number T>
+struct try_parse_function {
+  [[nodiscard]] STAGEFUSE_INLINE std::optional<T> operator()(std::string_view text) const noexcept {
+    T value{};
+    return read_number(text, value) == std::errc{} ? std::optional(value) : std::nullopt;
+  }
+};
+
+template <number T>
+struct parse_function {
+  [[nodiscard]] STAGEFUSE_INLINE T operator()(std::string_view text) const {
+    T value{};
+    const std::errc status = read_number(text, value);
+    if (status != std::errc{}) fail_to_parse<T>(text, status);
+    return value;
+  }
+};
+
 }  // namespace detail
 
-/// All of `text` as a decimal number, whatever the locale, or nothing. A leading `+` is allowed; spaces are
-/// not.
+/// `try_parse<T>(text)`: all of the text as a decimal number, whatever the locale, or nothing. A leading `+`
+/// is allowed; spaces are not. Like `parse<T>`, it can be passed as a function.
 template <detail::number T>
-[[nodiscard]] STAGEFUSE_INLINE std::optional<T> try_parse(std::string_view text) noexcept {
-  T value{};
-  return detail::read_number(text, value) == std::errc{} ? std::optional(value) : std::nullopt;
-}
+inline constexpr detail::try_parse_function<T> try_parse;
 
-/// As `try_parse`, but throws a `parse_error` that quotes the text.
+/// `parse<T>(text)`: as `try_parse`, but throws a `parse_error` that quotes the text.
 template <detail::number T>
-[[nodiscard]] STAGEFUSE_INLINE T parse(std::string_view text) {
-  T value{};
-  const std::errc status = detail::read_number(text, value);
-  if (status != std::errc{}) detail::fail_to_parse<T>(text, status);
-  return value;
-}
+inline constexpr detail::parse_function<T> parse;
 
 }  // namespace stagefuse

@@ -113,13 +113,13 @@ auto foldByKey(Zero zero, F reducer, N n = {}, std::source_location where = std:
                        where]<class P>(P input) mutable {
     STAGEFUSE_NEEDS("foldByKey", keyed<P>)
     STAGEFUSE_NEEDS("foldByKey", placing<N, detail::key_of<P>>)
-    STAGEFUSE_NEEDS(
-        "foldByKey",
-        reducer<decltype(f), detail::folded_t<Zero, detail::value_of<P>>, detail::kept_value_t<P>>)
     {
       using C = detail::folded_t<Zero, detail::value_of<P>>;
+      using add = detail::folding_t<C, detail::value_of<P>, decltype(f)>;
+      STAGEFUSE_NEEDS("foldByKey", reducer<add, C, detail::kept_value_t<P>>)
       return detail::combine_by_key<C>(std::move(input), {"foldByKey", where}, n,
-                                       detail::start_from_zero<C>{static_cast<C>(std::move(zero))}, f, f);
+                                       detail::start_from_zero<C>{static_cast<C>(std::move(zero))}, add{f},
+                                       f);
     }
   }};
 }

@@ -17,14 +17,6 @@
 namespace stagefuse {
 namespace detail {
 
-template <class V>
-std::vector<V> vector_with_room_for(std::size_t size) {
-  std::vector<V> result;
-  result.reserve(size);
-  if constexpr (!std::same_as<V, bool>) advise_huge_pages(result.data(), size * sizeof(V));
-  return result;
-}
-
 /// The values of a hot key. They are counted first, to refuse them before they have taken the memory.
 template <class K, class V>
 std::vector<V> values_of_hot_key(const bucket& records, task& work, memory_charge& charge) {
@@ -58,7 +50,7 @@ class grouping_merger {
   using parameters = no_parameters;
   using sides = hashed_sides<0, K, Vs...>;
 
-  grouping_merger(task& work, parameters) : task_(&work), groups_(*work.memory) {}
+  grouping_merger(task& work, parameters) : task_(&work), groups_(work) {}
 
   void load(std::span<const bucket> buckets) {
     hot_groups_.clear();

@@ -36,7 +36,7 @@ class joining_merger {
   using parameters = no_parameters;
   using sides = hashed_sides<1, K, V, W>;
 
-  joining_merger(task& work, parameters) : task_(&work), left_(work), right_(*work.memory), partners_(work) {}
+  joining_merger(task& work, parameters) : task_(&work), left_(work), right_(work), partners_(work) {}
 
   void load(std::span<const bucket> buckets) {
     right_.load(buckets.subspan(1), *task_);

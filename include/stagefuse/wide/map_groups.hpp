@@ -64,7 +64,7 @@ class group_mapping_merger {
   group_mapping_merger(task& work, const parameters& given)
       : task_(&work),
         function_(given.first),
-        groups_(*work.memory),
+        groups_(work),
         buffer_(std::make_shared<group_buffer<K, V, Order>>(work, given.second)),
         values_(buffer_) {}
 

@@ -48,7 +48,7 @@ class membership_merger {
   using parameters = no_parameters;
   using sides = hashed_sides<1, K, V, no_value>;
 
-  membership_merger(task& work, parameters) : task_(&work), left_(work), right_(*work.memory) {}
+  membership_merger(task& work, parameters) : task_(&work), left_(work), right_(work) {}
 
   void load(std::span<const bucket> buckets) {
     right_.clear();

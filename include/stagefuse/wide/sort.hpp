@@ -68,7 +68,8 @@ class sort_node final : public block_node<typename sorting_merger<Output, K, V, 
         whole.add_stage<sort_stage<K, V, Order>>(ending_in_shuffle(input, where_, "shuffle: by key range"),
                                                  static_cast<const map_side&>(*sides[0]), rule, partitions);
     layout shape{partitions, {}, {where_.describe()}, {&shuffle}};
-    if constexpr (Output == sort_output::pairs) shape.partitioner = placement{partitions, rule};
+    if constexpr (Output == sort_output::pairs && sorts_equals_together<Order, K>)
+      shape.partitioner = placement{partitions, rule};
     return {nested(std::move(shape)),
             std::make_shared<range_walk::source>(range_walk::source{&shuffle, &rule->dealt})};
   }
