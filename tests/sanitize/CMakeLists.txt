@@ -20,6 +20,12 @@ if(STAGEFUSE_SANITIZER STREQUAL address)
 elseif(STAGEFUSE_SANITIZER STREQUAL thread)
   expect_report(race "ThreadSanitizer: data race.*planted[.]cpp")
   target_include_directories(stagefuse BEFORE INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/threads>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # One of these tests replaces operator new, which would clash with that of the static runtime.
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-resource-dir OUTPUT_VARIABLE clang_dir
+                    OUTPUT_STRIP_TRAILING_WHITESPACE)
+    target_link_options(narrow_tests PRIVATE -shared-libsan -frtlib-add-rpath LINKER:-rpath,${clang_dir}/lib/linux)
+  endif()
 else()
   message(FATAL_ERROR "STAGEFUSE_SANITIZER is ${STAGEFUSE_SANITIZER}, but must be address or thread")
 endif()
