@@ -110,9 +110,9 @@ TEST_CASE_METHOD(checkpoint_folder,
     return records_of(state);
   };
   CHECK(run_rounds(70) == numbers{70, 71});
-  CHECK(computed == 2 * 70);
+  CHECK(computed == 140);
   CHECK(run_rounds(73) == numbers{73, 74});
-  CHECK(computed == 2 * 3);
+  CHECK(computed == 6);
 }
 
 TEST_CASE_METHOD(checkpoint_folder, "a checkpoint keeps its records when another takes its name") {

@@ -64,8 +64,9 @@ using numbering = std::function<number(number)>;
 
 template <class Record>
 sf::dataset<Record> records(const sf::context& ctx, number count, const numbering& key,
-                            const numbering& value = std::identity{}) {
-  return sf::range(ctx, 0, count) | sf::map([=](number i) { return kind<Record>::make(key(i), value(i)); });
+                            const numbering& value = std::identity{}, number partitions = 4) {
+  return sf::range(ctx, 0, count, 1, partitions) |
+         sf::map([=](number i) { return kind<Record>::make(key(i), value(i)); });
 }
 
 numbering modulo(number keys) {
@@ -231,14 +232,18 @@ TEMPLATE_TEST_CASE("cache on ten times the limit", "", numeric, textual) {
   });
 }
 
-TEST_CASE("reduceByKey and sortByKey on ten times the limit, in 2,000 partitions") {
+TEST_CASE("reduceByKey on ten times the limit, in 2,000 partitions") {
   constexpr number size = records_for<numeric>(10);
-  const auto input = [](const sf::context& ctx) -> sf::dataset<numeric> {
-    return sf::range(ctx, 0, size, 1, 2000) |
-           sf::map([](number n) { return numeric{n * 7919 % (size / 3), n}; });
-  };
-  check_bounded({size / 3}, [&](const sf::context& ctx) { return reduce_all(input(ctx)); });
-  check_bounded({size}, [&](const sf::context& ctx) { return sort_all(input(ctx)); });
+  check_bounded({size / 3}, [](const sf::context& ctx) {
+    return reduce_all(records<numeric>(ctx, size, modulo(size / 3), std::identity{}, 2000));
+  });
+}
+
+TEST_CASE("sortByKey on ten times the limit, in 2,000 partitions") {
+  constexpr number size = records_for<numeric>(10);
+  check_bounded({size}, [](const sf::context& ctx) {
+    return sort_all(records<numeric>(ctx, size, modulo(size / 3), std::identity{}, 2000));
+  });
 }
 
 TEST_CASE("mapGroups with an order on ten times the limit") {

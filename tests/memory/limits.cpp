@@ -93,7 +93,8 @@ TEST_CASE_METHOD(smallest_context, "a type with no serializer works while it fit
   CHECK(count(opaque_megabytes(3) | sf::repartition(2)) == 48);
   const sf::dataset<opaque> kept = opaque_megabytes(3) | sf::cache;
   CHECK(count(kept) == 48);
-  CHECK_FAILS(sf::memory_error, "held by others", count(opaque_megabytes(3) | sf::repartition(2)));
+  CHECK_FAILS(sf::memory_error, "held by other tasks and caches",
+              count(opaque_megabytes(3) | sf::repartition(2)));
 }
 
 TEST_CASE("a tight limit runs fewer tasks at once") {
