@@ -56,6 +56,8 @@ inline constexpr auto departures = std::to_array<departure>({
     {"partitionBy-negative-keys", reason::mixed_keys},
     {"repartitionAndSortWithinPartitions", reason::mixed_keys},
     {"take-after-shuffle", reason::mixed_keys},
+    // The second shuffle combines within each partition of the first, so its size shows where keys went.
+    {"two-shuffles-three-stages", reason::mixed_keys, R"({"shuffle_records": [[8, 4, 0]]})"},
 
     {"textFile-invalid-utf8", reason::bytes_kept, "{\"results\": [[\"caf\xe9\", \"ok\\u0000\"]]}"},
     {"stats-empty", reason::mean_of_nothing, R"({"results": [0, "error", "error", "error"]})"},
