@@ -36,6 +36,7 @@ template <class Reference, int Stages>
 inline constexpr bool is_bare_erased<pipeline<erased<Reference, Stages>>> = true;
 
 template <class P>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): most pipelines are moved from
 std::shared_ptr<const block_node<record_t<P>>> erase(P input) {
   if constexpr (is_bare_erased<P>)
     return input.source();

@@ -51,6 +51,16 @@ class tally {
   const void* accumulator;
 };
 
+/// Hears from tasks while they run, so that a stage of long tasks still shows signs of life.
+class heartbeat {
+ public:
+  /// `due` is the task's own note of when it is next worth the trouble.
+  virtual void beat(double& due) = 0;
+
+ protected:
+  ~heartbeat() = default;
+};
+
 /// The work on one partition of a stage. All per-task state lives here or in cursors, never in a thread.
 struct alignas(cache_line_bytes) task {
   const plan* whole = nullptr;
@@ -58,6 +68,8 @@ struct alignas(cache_line_bytes) task {
   memory_budget* budget = nullptr;
   spill_space* disk = nullptr;
   const stop_signal* stop = nullptr;
+  heartbeat* listener = nullptr;
+  mutable double next_beat = 0;
   std::size_t index = 0;  // among the stage's tasks, which need not cover every partition
   std::uint64_t source_block = records_per_block;  // lowered by a consumer that buffers large records
   task_report report;
@@ -66,7 +78,10 @@ struct alignas(cache_line_bytes) task {
   std::int64_t partition() const noexcept { return report.partition; }
 
   /// Call between blocks of work.
-  void poll() const { stop->poll(); }
+  STAGEFUSE_NOINLINE void poll() const {
+    stop->poll();
+    if (listener != nullptr) listener->beat(next_beat);
+  }
 };
 
 }  // namespace stagefuse::detail

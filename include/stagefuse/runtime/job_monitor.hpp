@@ -20,7 +20,7 @@ inline void add_up_tasks(stage_report& stage) noexcept {
 
 /// Tells those who watch a running job how it stands: the progress bar, the user's callback and the report
 /// file. With none of them, it costs a task two branches.
-class job_monitor {
+class job_monitor final : public heartbeat {
  public:
   job_monitor(context_state& context, job_report& report) noexcept
       : context_(&context),
@@ -50,6 +50,19 @@ class job_monitor {
 
   void task_ended(const task& work) {
     if (watched_) record_end(work);
+  }
+
+  /// Null unless there is a bar to keep moving.
+  heartbeat* listener() noexcept { return context_->bar_style != progress_style::none ? this : nullptr; }
+
+  STAGEFUSE_COLD void beat(double& due) override {
+    constexpr double interval = 0.2;
+    const double seconds = context_->now() - report_->start;
+    if (seconds < due) return;
+    due = seconds + interval;
+    const std::lock_guard lock(mutex_);
+    progress_.seconds = seconds;
+    bar_.show(progress_);
   }
 
   /// Call once the report is final.

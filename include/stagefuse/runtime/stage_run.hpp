@@ -62,6 +62,7 @@ class stage_run {
   /// Runs `body` for every task in parallel. The first exception stops the others, and is rethrown.
   STAGEFUSE_NOINLINE void run(function_ref<void(task&)> body) {
     const bool again = std::exchange(has_run_, true);
+    for (task& each : tasks_) each.listener = monitor_->listener();
     monitor_->begin_pass(again ? 1 : 0, tasks_.size());
     context_->tasks.run(tasks_.size(), [&](std::size_t index, int thread) {
       task& work = tasks_[index];

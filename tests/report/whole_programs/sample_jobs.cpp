@@ -109,13 +109,21 @@ void paced(sf::context& ctx) {
   count_digits(ctx, 1000, 1000, [](number) { std::getchar(); });
 }
 
+/// The same, but one task waits between blocks of records.
+void paced_alone(sf::context& ctx) {
+  sf::range(ctx, 0, 4'096'000, 1, 1) | sf::foreach ([](number n) {
+    if (n % 4096 == 0) std::getchar();
+  });
+}
+
 }  // namespace
 
 int main(int argc, char* argv[]) {
   const std::map<std::string_view, void (*)(sf::context&)> samples{
-      {"pagerank", page_rank},    {"failure", failure},           {"many-jobs", many_jobs},
-      {"many-tasks", many_tasks}, {"two-contexts", two_contexts}, {"paced", paced},
-      {"exports", exports}};
+      {"pagerank", page_rank},        {"failure", failure},
+      {"many-jobs", many_jobs},       {"many-tasks", many_tasks},
+      {"two-contexts", two_contexts}, {"paced", paced},
+      {"paced-alone", paced_alone},   {"exports", exports}};
   if (argc != 2 || !samples.contains(argv[1])) {
     std::fputs("usage: sample_jobs NAME\n", stderr);
     return 2;

@@ -123,6 +123,11 @@ class ProgressBar(ProgramTest):
         # The report file appears when the bar would.
         self.assertEqual(self.on_terminal(until=lambda _: self.page.exists(), STAGEFUSE_PROGRESS="0"), b"")
 
+    def test_it_appears_while_one_long_task_runs(self):
+        process = self.start("paced-alone", STAGEFUSE_PROGRESS="1")
+        self.pace(process, until=lambda: self.has_output(process.stderr))
+        self.assertRegex(self.finish(process)[1], rb"\A\[> +\] stage 1/1, 0/1 tasks")
+
     def test_a_log_gets_plain_lines_if_asked(self):
         process = self.start("paced", STAGEFUSE_PROGRESS="1")
         self.pace(process, until=lambda: self.has_output(process.stderr))
