@@ -84,7 +84,8 @@ def growth(options):
         if larger.answer[0] != 10 * usual.answer[0]:
             raise BenchmarkError(f"growth {job}: {larger.answer[0]} rows from ten copies, {usual.answer[0]} from one")
         print(
-            f"growth {job}: {usual.seconds:.3f} s, and {larger.seconds:.3f} s on 10 times the data, spilling"
-            f" {spilled / 1e9:.1f} GB: {larger.seconds / usual.seconds / 10:.2f} times the cost per record",
+            f"growth {job}: {usual.seconds:.3f} s, and {larger.seconds:.3f} s on 10 times the data:"
+            f" {larger.seconds / usual.seconds / 10:.2f} times the cost per record;"
+            f" {_seconds_to_write_and_read(spilled):.3f} s to write and read its {spilled / 1e9:.1f} GB",
             flush=True,
         )
