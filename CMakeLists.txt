@@ -28,7 +28,41 @@ target_compile_features(stagefuse INTERFACE cxx_std_20)
 target_include_directories(stagefuse INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(stagefuse INTERFACE TBB::tbb range-v3::range-v3 Boost::headers)
 
-# A project that embeds this one gets the library and nothing else: no options, flags, tests or install rules.
+# An option that is on if its library is found, and that then defines a macro of its own name for every user.
+# The first of TARGETS that the package has is linked.
+function(stagefuse_feature option description)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "MODULE" "PACKAGE;TARGETS")
+  if(${option})
+    find_package(${arg_PACKAGE} REQUIRED)
+  elseif(NOT DEFINED ${option})
+    find_package(${arg_PACKAGE} QUIET)
+  endif()
+  list(GET arg_PACKAGE 0 name)
+  option(${option} "${description}" ${${name}_FOUND})
+  if(NOT ${option})
+    message(STATUS "stagefuse: ${option} is off (${description})")
+    return()
+  endif()
+  foreach(target IN LISTS arg_TARGETS)
+    if(TARGET ${target})
+      target_link_libraries(stagefuse INTERFACE ${target})
+      break()
+    endif()
+  endforeach()
+  target_compile_definitions(stagefuse INTERFACE ${option}=1)
+  list(JOIN arg_PACKAGE " " package)
+  set(feature_packages "${feature_packages}find_dependency(${package})\n" PARENT_SCOPE)
+  set(feature_modules "${feature_modules} ${arg_MODULE}" PARENT_SCOPE)
+  set(feature_flags "${feature_flags} -D${option}=1" PARENT_SCOPE)
+endfunction()
+
+stagefuse_feature(STAGEFUSE_WITH_ZLIB "Read and write gzip, with zlib" PACKAGE ZLIB MODULE zlib TARGETS ZLIB::ZLIB)
+stagefuse_feature(STAGEFUSE_WITH_ZSTD "Read and write zstd" PACKAGE zstd CONFIG MODULE libzstd
+                  TARGETS zstd::libzstd_shared zstd::libzstd_static)
+stagefuse_feature(STAGEFUSE_WITH_JSON "Read JSON lines, with simdjson" PACKAGE simdjson CONFIG MODULE simdjson
+                  TARGETS simdjson::simdjson)
+
+# A project that embeds this one gets the library and nothing else: no flags, tests or install rules.
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
@@ -49,6 +83,7 @@ include(CMakeFindDependencyMacro)
 find_dependency(TBB CONFIG)
 find_dependency(range-v3 CONFIG)
 find_dependency(Boost @oldest_boost@ CONFIG)
+@feature_packages@
 include("${CMAKE_CURRENT_LIST_DIR}/stagefuse-targets.cmake")
 ]])
 write_basic_package_version_file(stagefuse-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
@@ -64,8 +99,8 @@ includedir=${pcfiledir}/@relative_include_dir@
 Name: stagefuse
 Description: @PROJECT_DESCRIPTION@
 Version: @PROJECT_VERSION@
-Requires: tbb
-Cflags: -I${includedir}
+Requires: tbb@feature_modules@
+Cflags: -I${includedir}@feature_flags@
 ]])
 install(FILES ${PROJECT_BINARY_DIR}/stagefuse.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
 

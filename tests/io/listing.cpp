@@ -93,7 +93,10 @@ TEST_CASE("a link that leads nowhere is an error, not a file to skip") {
   CHECK(files.matching("*/good") == strings{"broken/good", "looped/good"});
 }
 
-TEST_CASE("a compressed file is refused rather than read as binary lines") {
-  const named_files files{"log.gz"};
-  CHECK_FAILS(sf::io_error, "compressed files are not supported", files.matching("log.gz"));
+TEST_CASE("a compression that we lack is refused rather than read as binary lines") {
+  const named_files files{"log.bz2", "log.XZ", "logs.tar.gz", "quiz"};
+  CHECK_FAILS(sf::io_error, ".bz2 files are not supported", files.matching("log.bz2"));
+  CHECK_FAILS(sf::io_error, ".xz files are not supported", files.matching("log.XZ"));
+  CHECK_FAILS(sf::io_error, ".tar.gz files are not supported", files.matching("*.gz"));
+  CHECK(files.matching("quiz") == strings{"quiz"});
 }

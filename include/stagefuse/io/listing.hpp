@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <stagefuse/core/error.hpp>
@@ -24,32 +26,39 @@ STAGEFUSE_COLD inline bool is_present(const std::string& path) {
   return exists(status);
 }
 
-/// Adds the entries of `folder` that fit `pattern`. Hidden ones fit only a pattern that begins as they do.
-STAGEFUSE_COLD inline void add_entries(const std::string& folder, std::string_view pattern,
-                                       sorted_paths& found) {
+inline std::string path_in(const std::string& folder, const std::string& name) {
+  return folder.empty() || folder.ends_with('/') || name.starts_with('/') ? folder + name
+                                                                          : folder + '/' + name;
+}
+
+/// The entries of `folder` that fit `pattern`, sorted. Hidden ones fit only a pattern that begins as they do.
+STAGEFUSE_NOINLINE inline std::vector<std::string> entries_of(const std::string& folder,
+                                                              std::string_view pattern) {
   std::error_code failure;
-  const std::vector<std::string> names = names_in(folder.empty() ? "." : folder, failure);
-  if (failure == std::errc::not_a_directory || failure == std::errc::no_such_file_or_directory) return;
-  for (const std::string& name : names) {
-    const bool hidden = (name.front() == '.' || name.front() == '_') && name.front() != pattern.front();
-    if (!hidden && glob_matches(pattern, name)) found.insert((std::filesystem::path(folder) / name).string());
-  }
+  std::vector<std::string> names = names_in(folder.empty() ? "." : folder, failure);
+  if (failure == std::errc::not_a_directory || failure == std::errc::no_such_file_or_directory) return {};
   if (failure) fail_to_read(folder, failure);
+  std::erase_if(names, [&](const std::string& name) {
+    const bool hidden = (name.front() == '.' || name.front() == '_') && name.front() != pattern.front();
+    return hidden || (pattern != "*" && !glob_matches(pattern, name));
+  });
+  std::sort(names.begin(), names.end());
+  for (std::string& name : names) name = path_in(folder, name);
+  return names;
 }
 
 /// Adds what `rest` matches below `folder`. A component that exists as written is never taken for a pattern.
 STAGEFUSE_COLD inline void add_matches(const std::string& folder, std::filesystem::path::iterator rest,
                                        const std::filesystem::path::iterator& end, sorted_paths& found) {
   if (rest == end) {
-    found.insert(folder);
+    found.insert(found.end(), folder);
     return;
   }
   const std::string component = rest++->string();
-  const std::string literal = (std::filesystem::path(folder) / component).string();
+  const std::string literal = path_in(folder, component);
   if (is_present(literal)) return add_matches(literal, rest, end, found);
-  sorted_paths entries;
-  if (has_wildcard(component)) add_entries(folder, component, entries);
-  for (const std::string& entry : entries) add_matches(entry, rest, end, found);
+  if (!has_wildcard(component)) return;
+  for (const std::string& entry : entries_of(folder, component)) add_matches(entry, rest, end, found);
 }
 
 STAGEFUSE_COLD inline sorted_paths matches_of(const std::string& pattern) {
@@ -71,37 +80,33 @@ STAGEFUSE_COLD inline sorted_paths matches_of(const std::string& pattern) {
   return found;
 }
 
-STAGEFUSE_COLD inline void add_files(const std::string& path, bool in_folder,
-                                     std::vector<listed_file>& files) {
+STAGEFUSE_NOINLINE inline void add_files(std::string path, bool in_folder, std::vector<listed_file>& files) {
   std::error_code failure;
-  const std::filesystem::file_status status = std::filesystem::status(path, failure);
+  const file_status status = status_of(path, failure);
   if (failure) fail_to_read(path, failure);
-  if (is_directory(status)) {
-    if (in_folder) {
-      fail<io_error>({"cannot read ", quote(path),
-                      ": it is a folder within a folder; to read one level down, end the path with /*"});
-    }
-    sorted_paths entries;
-    add_entries(path, "*", entries);
-    for (const std::string& entry : entries) add_files(entry, true, files);
-    return;
+  if (status.kind != file_kind::folder) {
+    const compression packing = compression_by_name(path, "cannot read ");
+    files.push_back({.path = std::move(path),
+                     .size = status.size,
+                     .is_stream = status.kind == file_kind::stream,
+                     .packing = packing});
+  } else if (in_folder) {
+    fail<io_error>({"cannot read ", quote(path),
+                    ": it is a folder within a folder; to read one level down, end the path with /*"});
+  } else {
+    for (std::string& entry : entries_of(path, "*")) add_files(std::move(entry), true, files);
   }
-  if (path.ends_with(".gz") || path.ends_with(".zst")) {
-    fail<io_error>(
-        {"cannot read ", quote(path), ": compressed files are not supported; decompress it first"});
-  }
-  const auto size =
-      is_regular_file(status) ? static_cast<std::int64_t>(std::filesystem::file_size(path, failure)) : 0;
-  if (failure) fail_to_read(path, failure);
-  files.push_back({path, size, !is_regular_file(status)});
 }
 
 /// The files of each pattern in turn. One that matches nothing is an error, even among others that do.
-STAGEFUSE_COLD inline std::vector<listed_file> list_files(const paths& where) {
+/// `encoding`, if given, is that of their text, as iconv names it.
+STAGEFUSE_COLD inline std::vector<listed_file> list_files(const paths& where,
+                                                          std::string_view encoding = {}) {
   std::vector<listed_file> files;
   for (const std::string& pattern : where.patterns()) {
     for (const std::string& path : matches_of(pattern)) add_files(path, false, files);
   }
+  for (listed_file& file : files) file.encoding = encoding;
   return files;
 }
 

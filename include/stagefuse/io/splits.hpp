@@ -27,31 +27,40 @@ struct file_piece {
 
 class file_splits {
  public:
-  /// Whole files. As in Spark, a partition takes them in order until it holds ceil(total / wanted) bytes.
+  /// Whole files. With a wanted count, as in Spark, a partition takes them in order until it holds
+  /// ceil(total / wanted) bytes. By default partitions take about equal work.
   STAGEFUSE_COLD void deal_whole(std::vector<listed_file> files, std::optional<std::int64_t> wanted,
                                  std::int64_t parallelism) {
     files_ = std::move(files);
     for (const listed_file& file : files_) pieces_.push_back({&file});
-    group(even_share(wanted.value_or(default_count(parallelism))));
+    if (wanted)
+      group(even_share(total(bytes_of), *wanted), bytes_of);
+    else
+      group(default_share(parallelism), work_of);
   }
 
-  /// Files that can be cut anywhere. A wanted count follows Spark: pieces of floor(total / wanted) bytes, one
-  /// to a partition. By default small files share partitions, and none is cut below 4 MiB.
+  /// Files that can be cut anywhere, if they are seekable. A wanted count follows Spark: pieces of
+  /// floor(total / wanted) bytes, one to a partition. By default small files share partitions, and none is
+  /// cut below 4 MiB.
   STAGEFUSE_COLD void deal_cut(std::vector<listed_file> files, std::optional<std::int64_t> wanted,
                                std::int64_t parallelism) {
     constexpr std::int64_t smallest_cut = 4 << 20;
     files_ = std::move(files);
     const std::int64_t share =
-        wanted ? std::max<std::int64_t>(total_bytes() / *wanted, 1) : even_share(default_count(parallelism));
+        wanted ? std::max<std::int64_t>(total(bytes_of) / *wanted, 1) : default_share(parallelism);
     for (const listed_file& file : files_) {
       if (is_empty(file)) continue;
-      if (wanted)
+      if (!file.is_seekable())
+        pieces_.push_back({&file});
+      else if (wanted)
         cut_as_spark(file, share);
       else
         cut_evenly(file, std::max<std::int64_t>(
                              std::min((file.size + share - 1) / share, file.size / smallest_cut), 1));
     }
-    group(wanted ? 0 : share - share / 8);
+    // Large pieces that fall a little short of a share still get a partition each; tiny ones fill it exactly.
+    const std::int64_t slack = std::min(share / 8, total(work_of) / (std::ssize(pieces_) + 1));
+    group(wanted ? 0 : share - slack, work_of);
   }
 
   const std::vector<listed_file>& files() const noexcept { return files_; }
@@ -68,18 +77,31 @@ class file_splits {
     return file.size == 0 && !file.is_stream && input_file(file, 0).read_some(&byte, 1) == 0;
   }
 
-  std::int64_t total_bytes() const noexcept {
-    std::int64_t total = 0;
-    for (const listed_file& file : files_) total += file.size;
-    return total;
+  using measure = std::int64_t (*)(const file_piece&);
+
+  static std::int64_t bytes_of(const file_piece& piece) noexcept { return piece.size(); }
+
+  /// In bytes of plain text that take as long to read. Opening a file counts, so tiny ones are dealt by
+  /// number.
+  static std::int64_t work_of(const file_piece& piece) noexcept {
+    constexpr std::int64_t opening = 8 << 10;
+    constexpr std::int64_t usual_ratio = 4;
+    return opening + piece.size() * (piece.file->packing == compression::none ? 1 : usual_ratio);
   }
 
-  std::int64_t default_count(std::int64_t parallelism) const {
-    return default_partitions(static_cast<double>(total_bytes()), parallelism);
+  std::int64_t total(measure of) const {
+    std::int64_t sum = 0;
+    for (const listed_file& file : files_) sum += of({&file});
+    return sum;
   }
 
-  std::int64_t even_share(std::int64_t count) const noexcept {
-    return std::max<std::int64_t>((total_bytes() + count - 1) / count, 1);
+  static std::int64_t even_share(std::int64_t amount, std::int64_t count) noexcept {
+    return std::max<std::int64_t>((amount + count - 1) / count, 1);
+  }
+
+  std::int64_t default_share(std::int64_t parallelism) const {
+    const std::int64_t work = total(work_of);
+    return even_share(work, default_partitions(static_cast<double>(work), parallelism));
   }
 
   void cut_as_spark(const listed_file& file, std::int64_t size) {
@@ -95,11 +117,11 @@ class file_splits {
     pieces_.push_back({&file, (count - 1) * size});
   }
 
-  void group(std::int64_t enough_bytes) {
+  void group(std::int64_t enough, measure of) {
     std::int64_t held = 0;
     for (std::size_t i = 0; i < pieces_.size(); ++i) {
-      held += pieces_[i].size();
-      if (held < enough_bytes && i + 1 < pieces_.size()) continue;
+      held += of(pieces_[i]);
+      if (held < enough && i + 1 < pieces_.size()) continue;
       ends_.push_back(i + 1);
       held = 0;
     }

@@ -20,11 +20,19 @@
 #include <unistd.h>
 #else
 #include <fstream>
+#include <iostream>
 #endif
 
 namespace stagefuse::detail {
 
 inline std::error_code last_system_error() noexcept { return {errno, std::generic_category()}; }
+
+enum class file_kind : std::uint8_t { regular, folder, stream };
+
+struct file_status {
+  file_kind kind = file_kind::regular;
+  std::int64_t size = 0;  // of a regular file
+};
 
 #if STAGEFUSE_POSIX
 
@@ -52,6 +60,14 @@ STAGEFUSE_COLD inline std::vector<std::string> names_in(const std::string& folde
   return names;
 }
 
+/// Follows links. It is one system call, where std::filesystem takes two and parses the path for each.
+inline file_status status_of(const std::string& path, std::error_code& failure) noexcept {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) failure = last_system_error();
+  if (S_ISREG(status.st_mode)) return {file_kind::regular, status.st_size};
+  return {S_ISDIR(status.st_mode) ? file_kind::folder : file_kind::stream};
+}
+
 /// Numbers that change when a file is replaced or written to, even by a tool that restores its time. Zeros if
 /// they cannot be had.
 inline std::array<std::int64_t, 3> file_stamp(const std::string& path) noexcept {
@@ -68,16 +84,19 @@ inline std::array<std::int64_t, 3> file_stamp(const std::string& path) noexcept 
 /// A file open for reading, front to back from a starting offset.
 class native_input {
  public:
-  native_input(const std::filesystem::path& path, std::int64_t offset, std::error_code& failure)
-      : descriptor_(uninterrupted([&] { return ::open(path.c_str(), O_RDONLY | O_CLOEXEC); })) {
-    if (descriptor_ < 0 || (offset != 0 && ::lseek(descriptor_, offset, SEEK_SET) < 0)) {
-      failure = last_system_error();
-    }
+  native_input(const std::string& path, std::int64_t offset, std::error_code& failure)
+      : native_input(uninterrupted([&] { return ::open(path.c_str(), O_RDONLY | O_CLOEXEC); }), failure) {
+    if (!failure && offset != 0 && ::lseek(descriptor_, offset, SEEK_SET) < 0) failure = last_system_error();
   }
   native_input(const native_input&) = delete;
   native_input& operator=(const native_input&) = delete;
   ~native_input() {
     if (descriptor_ >= 0) ::close(descriptor_);
+  }
+
+  /// Standard input, from wherever it stands.
+  static native_input standard(std::error_code& failure) {
+    return {::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), failure};
   }
 
   /// Returns 0 only at the end of the file, or with `failure` set.
@@ -88,6 +107,10 @@ class native_input {
   }
 
  private:
+  native_input(int descriptor, std::error_code& failure) : descriptor_(descriptor) {
+    if (descriptor_ < 0) failure = last_system_error();
+  }
+
   int descriptor_;
 };
 
@@ -102,6 +125,12 @@ inline std::vector<std::string> names_in(const std::string& folder, std::error_c
   return names;
 }
 
+inline file_status status_of(const std::string& path, std::error_code& failure) {
+  const std::filesystem::file_status status = std::filesystem::status(path, failure);
+  if (!is_regular_file(status)) return {is_directory(status) ? file_kind::folder : file_kind::stream};
+  return {file_kind::regular, static_cast<std::int64_t>(std::filesystem::file_size(path, failure))};
+}
+
 inline std::array<std::int64_t, 3> file_stamp(const std::string& path) {
   std::error_code failure;
   const auto written = std::filesystem::last_write_time(path, failure).time_since_epoch().count();
@@ -110,19 +139,24 @@ inline std::array<std::int64_t, 3> file_stamp(const std::string& path) {
 
 class native_input {
  public:
-  native_input(const std::filesystem::path& path, std::int64_t offset, std::error_code& failure)
-      : stream_(path, std::ios::binary) {
-    if (!stream_ || (offset != 0 && !stream_.seekg(offset))) failure = last_system_error();
+  native_input(const std::string& path, std::int64_t offset, std::error_code& failure)
+      : file_(path, std::ios::binary), stream_(&file_) {
+    if (!file_ || (offset != 0 && !file_.seekg(offset))) failure = last_system_error();
   }
 
+  static native_input standard(std::error_code&) { return {}; }
+
   std::size_t read_some(char* into, std::size_t size, std::error_code& failure) {
-    if (stream_.read(into, static_cast<std::streamsize>(size)).bad())
+    if (stream_->read(into, static_cast<std::streamsize>(size)).bad())
       failure = make_error_code(std::errc::io_error);
-    return static_cast<std::size_t>(stream_.gcount());
+    return static_cast<std::size_t>(stream_->gcount());
   }
 
  private:
-  std::ifstream stream_;
+  native_input() : stream_(&std::cin) {}
+
+  std::ifstream file_;
+  std::istream* stream_;
 };
 
 #endif

@@ -7,10 +7,13 @@
 #include <span>
 #include <string>
 #include <system_error>
+#include <utility>
 
 #include <stagefuse/platform/file.hpp>
 
-#if !STAGEFUSE_POSIX
+#if STAGEFUSE_POSIX
+#include <sys/file.h>
+#else
 #include <mutex>
 #include <random>
 #endif
@@ -20,6 +23,7 @@ namespace stagefuse::detail {
 enum class file_use : std::uint8_t {
   read,
   create,  // must not exist yet
+  lock,    // is created if need be
   scratch  // the path is a folder, and the file in it is private and nameless
 };
 
@@ -29,11 +33,8 @@ enum class file_use : std::uint8_t {
 class random_access_file {
  public:
   STAGEFUSE_COLD random_access_file(const std::filesystem::path& path, file_use use, std::error_code& failure)
-      : descriptor_(use == file_use::scratch
-                        ? open_scratch(path)
-                        : ::open(path.c_str(),
-                                 O_CLOEXEC | (use == file_use::read ? O_RDONLY : O_RDWR | O_CREAT | O_EXCL),
-                                 0666)) {
+      : descriptor_(use == file_use::scratch ? open_scratch(path)
+                                             : ::open(path.c_str(), flags_for(use), 0666)) {
     if (descriptor_ < 0) failure = last_system_error();
   }
   random_access_file(const random_access_file&) = delete;
@@ -68,7 +69,22 @@ class random_access_file {
   /// Waits until what was written would survive a power cut.
   std::error_code sync() const { return ::fsync(descriptor_) == 0 ? std::error_code() : last_system_error(); }
 
+  /// Some file systems report a failed write only now.
+  std::error_code close() {
+    return ::close(std::exchange(descriptor_, -1)) == 0 ? std::error_code() : last_system_error();
+  }
+
+  /// Takes a lock that lasts until the file is closed or the process dies, unless someone else has it.
+  std::error_code try_lock() const {
+    return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 ? std::error_code() : last_system_error();
+  }
+
  private:
+  static int flags_for(file_use use) noexcept {
+    if (use == file_use::read) return O_CLOEXEC | O_RDONLY;
+    return O_CLOEXEC | O_RDWR | O_CREAT | (use == file_use::create ? O_EXCL : O_NOFOLLOW);
+  }
+
   // With no name, nothing is left behind even by SIGKILL.
   static int open_scratch(const std::filesystem::path& folder) {
 #ifdef O_TMPFILE
@@ -135,6 +151,12 @@ class random_access_file {
 
   static void discard(std::int64_t, std::int64_t) noexcept {}
   static std::error_code sync() noexcept { return {}; }
+  static std::error_code try_lock() noexcept { return make_error_code(std::errc::not_supported); }
+
+  std::error_code close() {
+    stream_.close();
+    return outcome();
+  }
 
  private:
   std::error_code outcome() const {
