@@ -14,6 +14,7 @@ namespace stagefuse {
 struct io_counts {
   std::int64_t input_records = 0;   ///< taken from sources
   std::int64_t input_bytes = 0;     ///< read from files
+  std::int64_t bad_rows = 0;        ///< skipped by a reader that was told to
   std::int64_t output_records = 0;  ///< handed to the caller, or saved
   std::int64_t output_bytes = 0;    ///< written to files
   std::int64_t cache_read_records = 0;
@@ -28,6 +29,7 @@ struct io_counts {
   io_counts& operator+=(const io_counts& other) noexcept {
     input_records += other.input_records;
     input_bytes += other.input_bytes;
+    bad_rows += other.bad_rows;
     output_records += other.output_records;
     output_bytes += other.output_bytes;
     cache_read_records += other.cache_read_records;

@@ -36,6 +36,8 @@ struct options {
   /// Called as each stage begins and each task succeeds, on any thread, but for one job never twice at once.
   /// An exception from it fails the job.
   std::function<void(const job_progress&)> on_progress{};
+  /// The longest line or CSV row that a file may have; 256 MiB, and at most 1 GiB.
+  std::int64_t max_line_bytes = 0;
   tuning_options tuning{};
 };
 

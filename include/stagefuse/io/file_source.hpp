@@ -6,7 +6,9 @@
 #include <span>
 
 #include <stagefuse/core/pipeline.hpp>
+#include <stagefuse/io/bad_rows.hpp>
 #include <stagefuse/io/listing.hpp>
+#include <stagefuse/io/piece_notes.hpp>
 #include <stagefuse/io/splits.hpp>
 
 namespace stagefuse::detail {
@@ -27,13 +29,17 @@ class file_source : public node {
         cutting_(cutting) {}
 
   STAGEFUSE_COLD planned prepare(plan& whole, std::span<const node_ptr>) const override {
-    const auto splits = std::make_shared<file_splits>();
+    const auto state = std::make_shared<listing>();
+    file_splits* const splits = &state->splits;
     if (cutting_ == file_cutting::whole)
       splits->deal_whole(list_files(paths_), wanted_, whole.settings().parallelism);
     else
       splits->deal_cut(list_files(paths_), wanted_, whole.settings().parallelism);
 
-    planned result{{}, splits};
+    if (splits->partitions() != 0)
+      state->notes =
+          std::vector<piece_notes>(state->number_of(splits->pieces_of(splits->partitions() - 1).back()) + 1);
+    planned result{{}, state};
     result.shape.partitions = splits->partitions();
     const std::vector<std::string>& patterns = paths_.patterns();
     result.shape.operators.push_back(
@@ -42,7 +48,7 @@ class file_source : public node {
   }
 
   STAGEFUSE_COLD bool identify(const plan& whole, fingerprint& print) const override {
-    for (const listed_file& file : whole.state_of<file_splits>(*this).files()) {
+    for (const listed_file& file : whole.state_of<listing>(*this).splits.files()) {
       const auto stamp = file_stamp(file.path);
       if (file.is_stream || stamp[0] == 0) return false;
       print.write(file.path);
@@ -52,9 +58,21 @@ class file_source : public node {
     return true;
   }
 
- protected:
+  const char* name() const noexcept { return where_.name; }
+
   std::span<const file_piece> pieces_of(const task& work, std::int64_t partition) const {
-    return work.whole->state_of<file_splits>(*this).pieces_of(partition);
+    return work.whole->state_of<listing>(*this).splits.pieces_of(partition);
+  }
+
+  /// The pieces of a file lie side by side, so a task may step back from its own to those before it.
+  piece_notes& notes_on(const task& work, const file_piece& piece) const {
+    auto& state = work.whole->state_of<listing>(*this);
+    return state.notes[state.number_of(piece)];
+  }
+
+  void hand_over(const bad_row& row, const bad_row_handler& handler) const {
+    const std::lock_guard lock(mutex_);
+    handler(row);
   }
 
   /// Call before opening a file. A pipe that was read before would now look empty, or block for ever.
@@ -68,6 +86,15 @@ class file_source : public node {
   }
 
  private:
+  struct listing {
+    std::size_t number_of(const file_piece& piece) const noexcept {
+      return static_cast<std::size_t>(&piece - splits.pieces_of(0).data());
+    }
+
+    file_splits splits;
+    std::vector<piece_notes> notes;
+  };
+
   origin where_;
   paths paths_;
   std::optional<std::int64_t> wanted_;

@@ -64,6 +64,8 @@ STAGEFUSE_COLD inline options with_defaults(options given, const machine_limits&
   // The other half is for results, and for the rest of the program.
   fill_default("memory_limit", given.memory_limit,
                number_from_environment("STAGEFUSE_MEMORY", true, machine.memory_bytes / 2));
+  fill_default("max_line_bytes", given.max_line_bytes, 256 << 20);
+  given.max_line_bytes = std::min<std::int64_t>(given.max_line_bytes, 1 << 30);
   fill_default("tuning.read_block_bytes", given.tuning.read_block_bytes, 256 << 10);
   fill_default("tuning.combine_keys", given.tuning.combine_keys, 128 << 10);
   fill_default("tuning.bucket_bytes", given.tuning.bucket_bytes, 3 << 20);

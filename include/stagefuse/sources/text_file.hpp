@@ -5,9 +5,7 @@
 #include <string_view>
 
 #include <stagefuse/core/step.hpp>
-#include <stagefuse/io/file_source.hpp>
-#include <stagefuse/io/line_reader.hpp>
-#include <stagefuse/io/locate.hpp>
+#include <stagefuse/io/line_blocks.hpp>
 #include <stagefuse/runtime/context.hpp>
 #include <stagefuse/text/lines.hpp>
 
@@ -23,12 +21,12 @@ class text_file_source final : public file_source {
   class cursor {
    public:
     cursor(const text_file_source& source, task& work, std::int64_t partition)
-        : source_(&source), task_(&work), pieces_(source.pieces_of(work, partition)) {}
+        : task_(&work), blocks_(source, work, partition) {}
 
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {
-      if (pieces_.empty()) return progress::finished;
-      const std::string_view block = next_block();
+      const std::string_view block = blocks_.next();
+      if (block.empty()) return progress::finished;
       try {
         line_cutter cutter(block);
         std::int64_t count = 0;
@@ -38,31 +36,13 @@ class text_file_source final : public file_source {
         task_->report.input_records += count;
         return wants_more ? progress::more : progress::stopped;
       } catch (const parse_error& failure) {
-        rethrow_located(failure, *pieces_.front().file, block, offset_);
+        blocks_.rethrow_located(failure);
       }
     }
 
    private:
-    STAGEFUSE_NOINLINE std::string_view next_block() {
-      if (!reader_) {
-        source_->claim(*pieces_.front().file);
-        reader_.emplace(pieces_.front(), memory_, *task_);
-      }
-      const std::string_view block = reader_->next();
-      offset_ = reader_->offset();
-      if (block.empty()) {
-        reader_.reset();
-        pieces_ = pieces_.subspan(1);
-      }
-      return block;
-    }
-
-    const text_file_source* source_;
     task* task_;
-    std::span<const file_piece> pieces_;
-    buffer<char> memory_;
-    std::optional<line_reader> reader_;
-    std::int64_t offset_ = 0;
+    line_blocks blocks_;
   };
 };
 

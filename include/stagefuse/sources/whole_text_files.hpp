@@ -33,7 +33,7 @@ class whole_files_source final : public file_source {
       try {
         if (!sink(std::pair<std::string_view, std::string_view>(file.path, text))) return progress::stopped;
       } catch (const parse_error& failure) {
-        rethrow_located(failure, file, text, std::ssize(text));
+        rethrow_located(failure, file, text);
       }
       return pieces_.empty() ? progress::finished : progress::more;
     }
