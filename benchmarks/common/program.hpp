@@ -2,6 +2,8 @@
 
 // The frame of a benchmark program: its command line, its clock, and the lines that the harness reads.
 
+#include "common/peak_memory.hpp"
+
 #include <chrono>
 #include <cstdlib>
 #include <exception>
@@ -12,6 +14,19 @@
 #include <vector>
 
 namespace bench {
+
+/// Makes the compiler compute a value that nothing reads.
+void keep(const auto& value) { asm volatile("" : : "r"(&value) : "memory"); }
+
+class stopwatch {
+ public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
 
 class program {
  public:
@@ -30,22 +45,28 @@ class program {
   std::string input(const std::string& name) const { return input_folder() + "/" + name; }
 
   /// Times `compute`. Its result is turned into an answer, and destroyed, after the clock has stopped.
-  void measure(auto compute, auto answer) const {
+  /// `figures(result, seconds)` gives more `NAME NUMBER` pairs for the run's line.
+  void measure(auto compute, auto answer, auto figures) const {
+    const peak_memory peak;
     std::cout << "ready\n" << std::flush;
     for (int repeat = 0; repeat < repeats_; ++repeat) {
-      const auto start = std::chrono::steady_clock::now();
+      const stopwatch clock;
       const auto result = compute();
       keep(result);
-      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-      std::cout << "seconds " << elapsed.count() << '\n' << std::flush;
+      const double seconds = clock.seconds();
+      std::cout << "seconds " << seconds;
+      // Later runs reuse memory that the first has left to the allocator.
+      if (repeat == 0) std::cout << " peak_bytes " << peak.bytes();
+      std::cout << ' ' << figures(result, seconds) << '\n' << std::flush;
       if (repeat == 0) std::cout << "answer " << answer(result) << '\n' << std::flush;
     }
   }
 
- private:
-  // Only the first result is read, so the compiler would be free to compute no other.
-  static void keep(const auto& result) { asm volatile("" : : "r"(&result) : "memory"); }
+  void measure(auto compute, auto answer) const {
+    measure(compute, answer, [](const auto&, double) { return ""; });
+  }
 
+ private:
   std::vector<std::string> arguments_;
   int repeats_ = 0;
 };

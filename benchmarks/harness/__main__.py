@@ -8,12 +8,15 @@ import os
 import sys
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 
 import comparison
-from build import BenchmarkError, say
+import summary
+from build import BUILD, BenchmarkError, say
 from engines import ENGINES
 from inputs import REAL_NAMES
 from overheads import OVERHEADS
+from results import Results
 from workloads import WORKLOADS
 
 NAMES = [*(workload.name for workload in WORKLOADS), *OVERHEADS]
@@ -55,7 +58,13 @@ def parse_options():
     add("--scale", type=positive(float), default=1, help="multiplies the size of generated inputs")
     add("--seed", type=positive(int), default=1, help="of generated inputs (default: %(default)s)")
     add("--commands", action="store_true", help="build and generate, then print each workload's commands")
+    add("--results", type=Path, metavar="FILE", help="where measurements are kept (default: in build/results)")
+    add("--kept-peers", action="store_true", help="run only stagefuse, and compare it with the peers' kept results")
     options = parser.parse_intermixed_args()
+    options.inputs = f"seed-{options.seed}-scale-{options.scale:g}"
+    options.results = options.results or BUILD / "results" / f"{options.inputs}.json"
+    if options.kept_peers:
+        options.engines = ["stagefuse"]
     options.names = {name for found in options.names for name in found} or set(NAMES)
     options.engines = sorted(set(options.engines) - set(options.skip), key=ENGINES.index)
     return options
@@ -83,6 +92,20 @@ def print_commands(workload, options):
         print(*command, options.repeats)
 
 
+def compare_all(workloads, options):
+    results, measured, outcomes = Results(options.results, options.inputs), {}, []
+
+    def compare(workload):
+        outcomes.append(summary.Outcome(workload, comparison.compare(workload, options, results, measured)))
+
+    comparison.print_heading(options)
+    all_ran = all([succeeds(compare, workload) for workload in workloads])
+    if "stagefuse" in options.engines:
+        print(f"\n{summary.costs(outcomes)}\n\n{summary.means(outcomes)}\n", flush=True)
+    if not all_ran:
+        raise BenchmarkError("some workloads failed")
+
+
 def main():
     options = parse_options()
     workloads = [workload for workload in WORKLOADS if workload.name in options.names]
@@ -90,9 +113,7 @@ def main():
         return all([succeeds(print_commands, workload, options) for workload in workloads])
 
     print_setting(options)
-    if workloads:
-        comparison.print_heading(options)
-    outcomes = [succeeds(comparison.compare, workload, options) for workload in workloads]
+    outcomes = [succeeds(compare_all, workloads, options)] if workloads else []
     if "stagefuse" in options.engines:
         outcomes += [succeeds(step, options) for name, step in OVERHEADS.items() if name in options.names]
     return all(outcomes)

@@ -26,18 +26,18 @@ def _spark(program, source):
     )
 
 
-def command(engine, program, source):
-    """Builds the program and generates its input, if need be."""
+def command(engine, program, source, scripts="workloads"):
+    """Builds the program and generates its input, if need be. `scripts` ends the names of the peers' files."""
     peers = BENCHMARKS / "peers"
     match engine:
         case "stagefuse" | "loop":
             start = [built_program(f"{engine}_{program}")]
         case "duckdb":
-            start = [sys.executable, peers / "duckdb_workloads.py", program]
+            start = [sys.executable, peers / f"duckdb_{scripts}.py", program]
         case "polars-memory":
-            start = [sys.executable, peers / "polars_workloads.py", "in-memory", program]
+            start = [sys.executable, peers / f"polars_{scripts}.py", "in-memory", program]
         case "polars-stream":
-            start = [sys.executable, peers / "polars_workloads.py", "streaming", program]
+            start = [sys.executable, peers / f"polars_{scripts}.py", "streaming", program]
         case "spark":
             start = _spark(program, source)
     return [*start, source.folder()]

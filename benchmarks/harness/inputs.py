@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 import generate
+import generate_tables
 from build import BUILD, ROOT, built_program, say
 
 REAL_NAMES = ROOT.parent / "shared" / "data" / "names"
@@ -34,6 +35,9 @@ GENERATORS = {
     "graph": generate.graph,
     "points": generate.points,
     "numbers": generate.numbers,
+    "h2o-groups": generate_tables.h2o_groups,
+    "h2o-joins": generate_tables.h2o_joins,
+    "tpch": generate_tables.tpch,
 }
 
 

@@ -1,18 +1,26 @@
-"""Runs a benchmark program and reads what it prints: `ready`, then `seconds S` and `answer A...` lines."""
+"""Runs a benchmark program and reads what it prints: `ready`, then `seconds S` and `answer A...` lines.
+
+A `seconds` line may go on with more figures, each a name and a number.
+"""
 
 import math
 import select
 import subprocess
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 
 from build import BUILD, BenchmarkError
+
+THIS_RUN = datetime.now().isoformat(timespec="milliseconds")
 
 
 @dataclass(frozen=True)
 class Measurement:
     seconds: float  # Of the best run; or the time limit, if there is no answer.
     answer: list | None
+    figures: dict = field(default_factory=dict)  # The least of each, over the runs.
+    run: str = THIS_RUN
 
     @property
     def finished(self):
@@ -27,25 +35,34 @@ class Measurement:
 
 
 def _read(process, label, time_limit=None):
-    """The numbers after the label on the next line; None if the time runs out first."""
+    """The words of the next line, which begins with the label; None if the time runs out first."""
     if not select.select([process.stdout], [], [], time_limit)[0]:
         return None
     words = process.stdout.readline().decode().split()
     if words[:1] != [label]:
         raise BenchmarkError(f"expected `{label}`, got `{' '.join(words)}`")
-    return [int(word) if word.isdigit() else float(word) for word in words[1:]]
+    return words
 
 
 def _follow(process, repeats, budget, time_limit):
+    figures = {}
+
+    def note(words):
+        for name, number in zip(words[::2], words[1::2]):
+            figures.setdefault(name, []).append(float(number))
+
     _read(process, "ready")
-    times = _read(process, "seconds", time_limit)
-    if times is None:
+    first = _read(process, "seconds", time_limit)
+    if first is None:
         return Measurement(time_limit, None)
-    answer = _read(process, "answer")
+    note(first)
+    answer = [int(word) if word.isdigit() else float(word) for word in _read(process, "answer")[1:]]
+    times = figures["seconds"]
     # A first run pays for fresh memory, so it uses none of the budget unless it is far too long for that to matter.
     while len(times) < repeats and sum(times[1:]) < budget and times[0] < 3 * budget:
-        times += _read(process, "seconds")
-    return Measurement(min(times), answer)
+        note(_read(process, "seconds"))
+    least = {name: min(values) for name, values in figures.items()}
+    return Measurement(least.pop("seconds"), answer, least)
 
 
 def measure(command, options, time_limit=None):

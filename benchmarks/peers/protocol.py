@@ -1,5 +1,7 @@
 """What the Python peers share: reading inputs, timing, and the checksums of common/answers.hpp."""
 
+import ctypes
+import re
 import sys
 import time
 from pathlib import Path
@@ -76,18 +78,56 @@ def _stations(names, low, mean, high, count):
     return _unordered(names, *tenths, count)
 
 
-_ANSWERS = {"sort": _sorted, "group": _grouped, "stations": _stations}
+def _hashable(column):
+    """A missing value counts as 0, or as the empty string, whose word is also 0."""
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(pa.string())
+    if pa.types.is_date(column.type):
+        column = column.cast(pa.int32())
+    return column.fill_null(0 if pa.types.is_integer(column.type) else "") if column.null_count else column
+
+
+def _table(*columns):
+    measures = [column for column in columns if column.type == pa.float64()]
+    hashes = _hash_rows(*(_hashable(column) for column in columns if column.type != pa.float64()))
+    weights = 1.0 + (hashes >> 48)
+    return [len(hashes), hashes.sum(), *((weights * each.fill_null(0).to_numpy()).sum() for each in measures)]
+
+
+def _ordered_table(*columns):
+    return _table(pa.chunked_array([np.arange(len(columns[0]))]), *columns)
+
+
+# By the first word of a program's name.
+_ANSWERS = {"sort": _sorted, "group": _grouped, "stations": _stations, "h2o": _table, "tpch": _ordered_table}
+
+
+def _status_bytes(field):
+    return 1024 * int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+
+def _reset_peak_memory():
+    """Returns the bytes now resident, after giving back what loading has freed."""
+    pa.default_memory_pool().release_unused()
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    return _status_bytes("VmRSS")
 
 
 def serve(prepare, to_arrow):
     """Runs `PROGRAM INPUT_FOLDER REPEATS`, where `prepare(program, folder)` gives the function to time."""
     program, folder, repeats = sys.argv[-3:]
     run = prepare(program, Path(folder))
+    answer = _ANSWERS.get(program.split("_")[0], _unordered)
+    resident = _reset_peak_memory()
     print("ready", flush=True)
     for repeat in range(int(repeats)):
         start = time.perf_counter()
         result = run()
-        print("seconds", time.perf_counter() - start, flush=True)
+        seconds = time.perf_counter() - start
         if repeat == 0:
-            print("answer", *_ANSWERS.get(program, _unordered)(*to_arrow(result).columns), flush=True)
+            print("seconds", seconds, "peak_bytes", _status_bytes("VmHWM") - resident, flush=True)
+            print("answer", *answer(*to_arrow(result).columns), flush=True)
+        else:
+            print("seconds", seconds, flush=True)
         del result

@@ -2,6 +2,7 @@
 
 #include "common/answers.hpp"
 #include "common/inputs.hpp"
+#include "common/jobs.hpp"
 
 #include <stagefuse/stagefuse.hpp>
 
@@ -10,6 +11,6 @@ namespace sf = stagefuse;
 int main(int argc, char* argv[]) {
   return bench::run_on_pairs(argc, argv, [](const bench::program& self, auto read) {
     const auto pairs = read("left");
-    self.measure([&] { return pairs | sf::keys | sf::distinct() | sf::collect; }, bench::answer::of_keys);
+    bench::measure_collect(self, [&] { return pairs | sf::keys | sf::distinct(); }, bench::answer::of_keys);
   });
 }

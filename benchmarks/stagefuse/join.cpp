@@ -2,6 +2,7 @@
 
 #include "common/answers.hpp"
 #include "common/inputs.hpp"
+#include "common/jobs.hpp"
 
 #include <stagefuse/stagefuse.hpp>
 
@@ -11,6 +12,6 @@ int main(int argc, char* argv[]) {
   return bench::run_on_pairs(argc, argv, [](const bench::program& self, auto read) {
     const auto left = read("left");
     const auto right = read("right");
-    self.measure([&] { return left | sf::join(right) | sf::collect; }, bench::answer::of_joined);
+    bench::measure_collect(self, [&] { return left | sf::join(right); }, bench::answer::of_joined);
   });
 }

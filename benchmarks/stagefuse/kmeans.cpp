@@ -3,6 +3,7 @@
 #include "common/answers.hpp"
 #include "common/clusters.hpp"
 #include "common/inputs.hpp"
+#include "common/jobs.hpp"
 
 #include <stagefuse/stagefuse.hpp>
 
@@ -28,6 +29,6 @@ std::vector<point> k_means(const std::vector<point>& points) {
 int main(int argc, char* argv[]) {
   return bench::run(argc, argv, [](const bench::program& self) {
     const auto points = bench::read_array<point>(self.input("points.f64"));
-    self.measure([&] { return k_means(points); }, bench::answer::of_points);
+    bench::measure_jobs(self, [&] { return k_means(points); }, bench::answer::of_points);
   });
 }

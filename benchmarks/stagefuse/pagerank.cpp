@@ -2,6 +2,7 @@
 
 #include "common/answers.hpp"
 #include "common/inputs.hpp"
+#include "common/jobs.hpp"
 
 #include <stagefuse/stagefuse.hpp>
 
@@ -27,12 +28,12 @@ auto page_rank(const bench::pairs<page>& edges) {
     ranks = links | sf::join(ranks) | sf::values | sf::flatMap(shares) | sf::reduceByKey(std::plus{}) |
             sf::mapValues([](double received) { return 0.15 + 0.85 * received; });
   }
-  return ranks | sf::collect;
+  return ranks;
 }
 
 int main(int argc, char* argv[]) {
   return bench::run(argc, argv, [](const bench::program& self) {
     const auto edges = bench::read_pairs(self, "left");
-    self.measure([&] { return page_rank(edges); }, bench::answer::of_ranks);
+    bench::measure_collect(self, [&] { return page_rank(edges); }, bench::answer::of_ranks);
   });
 }

@@ -13,6 +13,7 @@ int main(int argc, char* argv[]) {
     sf::options options;
     options.threads = sf::parse<decltype(options.threads)>(self.argument(0));
     sf::context ctx{options};
-    self.measure([&] { return count_words(ctx, self.input("text.txt")); }, bench::answer::of_pairs);
+    self.measure([&] { return count_words(ctx, self.input("text.txt")) | sf::collect; },
+                 bench::answer::of_pairs);
   });
 }

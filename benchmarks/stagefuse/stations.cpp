@@ -1,7 +1,7 @@
 // The minimum, mean and maximum of each station, from `station;temperature` lines.
 
 #include "common/answers.hpp"
-#include "common/program.hpp"
+#include "common/jobs.hpp"
 #include "common/readings.hpp"
 
 #include <stagefuse/stagefuse.hpp>
@@ -23,6 +23,7 @@ auto summarize(const std::string& file) {
 
 int main(int argc, char* argv[]) {
   return bench::run(argc, argv, [](const bench::program& self) {
-    self.measure([&] { return summarize(self.input("measurements.txt")); }, bench::answer::of_stations);
+    bench::measure_jobs(
+        self, [&] { return summarize(self.input("measurements.txt")); }, bench::answer::of_stations);
   });
 }

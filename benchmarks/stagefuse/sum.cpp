@@ -2,6 +2,7 @@
 
 #include "common/answers.hpp"
 #include "common/inputs.hpp"
+#include "common/jobs.hpp"
 
 #include <stagefuse/stagefuse.hpp>
 
@@ -12,6 +13,7 @@ namespace sf = stagefuse;
 int main(int argc, char* argv[]) {
   return bench::run(argc, argv, [](const bench::program& self) {
     const auto pairs = bench::read_pairs(self, "left");
-    self.measure([&] { return pairs | sf::reduceByKey(std::plus{}) | sf::collect; }, bench::answer::of_pairs);
+    bench::measure_collect(
+        self, [&] { return pairs | sf::reduceByKey(std::plus{}); }, bench::answer::of_pairs);
   });
 }

@@ -2,7 +2,7 @@
 
 #include "words.hpp"
 #include "common/answers.hpp"
-#include "common/program.hpp"
+#include "common/jobs.hpp"
 
 #include <stagefuse/stagefuse.hpp>
 
@@ -10,7 +10,8 @@ namespace sf = stagefuse;
 
 int main(int argc, char* argv[]) {
   return bench::run(argc, argv, [](const bench::program& self) {
-    self.measure([&] { return count_words(sf::default_context(), self.input("text.txt")); },
-                 bench::answer::of_pairs);
+    bench::measure_collect(
+        self, [&] { return count_words(sf::default_context(), self.input("text.txt")); },
+        bench::answer::of_pairs);
   });
 }

@@ -11,6 +11,5 @@
 inline auto count_words(stagefuse::context& ctx, const std::string& file) {
   namespace sf = stagefuse;
   const auto once = [](std::string_view word) { return std::pair{word, std::int64_t{1}}; };
-  return sf::textFile(ctx, file) | sf::flatMap(sf::tokens) | sf::map(once) | sf::reduceByKey(std::plus{}) |
-         sf::collect;
+  return sf::textFile(ctx, file) | sf::flatMap(sf::tokens) | sf::map(once) | sf::reduceByKey(std::plus{});
 }
