@@ -47,6 +47,7 @@
 #include <stagefuse/runtime/accumulator.hpp>
 #include <stagefuse/runtime/broadcast.hpp>
 #include <stagefuse/runtime/context.hpp>
+#include <stagefuse/sources/csv_file.hpp>
 #include <stagefuse/sources/parallelize.hpp>
 #include <stagefuse/sources/range.hpp>
 #include <stagefuse/sources/text_file.hpp>

@@ -21,20 +21,21 @@ class file_source : public node {
   static constexpr int stages = 1;
 
   file_source(context_ptr context, origin where, paths input, std::optional<std::int64_t> wanted,
-              file_cutting cutting)
+              file_cutting cutting, std::string encoding = {})
       : node(std::move(context)),
         where_(where),
         paths_(std::move(input)),
         wanted_(checked_partitions(where.name, wanted)),
-        cutting_(cutting) {}
+        cutting_(cutting),
+        encoding_(std::move(encoding)) {}
 
   STAGEFUSE_COLD planned prepare(plan& whole, std::span<const node_ptr>) const override {
     const auto state = std::make_shared<listing>();
     file_splits* const splits = &state->splits;
     if (cutting_ == file_cutting::whole)
-      splits->deal_whole(list_files(paths_), wanted_, whole.settings().parallelism);
+      splits->deal_whole(list(), wanted_, whole.settings().parallelism);
     else
-      splits->deal_cut(list_files(paths_), wanted_, whole.settings().parallelism);
+      splits->deal_cut(list(), wanted_, whole.settings().parallelism);
 
     if (splits->partitions() != 0)
       state->notes =
@@ -85,6 +86,9 @@ class file_source : public node {
     }
   }
 
+ protected:
+  virtual std::vector<listed_file> list() const { return list_files(paths_, encoding_); }
+
  private:
   struct listing {
     std::size_t number_of(const file_piece& piece) const noexcept {
@@ -99,6 +103,7 @@ class file_source : public node {
   paths paths_;
   std::optional<std::int64_t> wanted_;
   file_cutting cutting_;
+  std::string encoding_;
   mutable std::mutex mutex_;
   mutable sorted_paths streams_read_;
 };

@@ -27,7 +27,7 @@ class worked_out_once {
 struct quote_effect {
   bool from_outside = false;
   bool from_inside = true;
-  std::int64_t bytes_without_quotes = 0;  // all of them, or else 0
+  std::int64_t bytes_without_quotes = 0;  // all of them, or -1 if it has a quote
 
   bool is_settled() const noexcept { return from_outside == from_inside; }
   bool from(bool inside) const noexcept { return inside ? from_inside : from_outside; }

@@ -29,16 +29,20 @@ STAGEFUSE_INLINE std::errc read_number(std::string_view text, T& value) noexcept
   return stop == end ? status : std::errc::invalid_argument;
 }
 
+/// Why `read_number` failed, in words that follow the text.
 template <number T>
-[[noreturn]] STAGEFUSE_COLD void fail_to_parse(std::string_view text, std::errc status) {
+STAGEFUSE_COLD std::string number_fault(std::errc status) {
   const char* const kind = std::floating_point<T> ? "number"
                            : std::is_signed_v<T>  ? "integer"
                                                   : "unsigned integer";
-  throw parse_error(
-      status == std::errc::result_out_of_range
-          ? message({"parse: ", quote(text, 200), " is out of range for a ", 8 * sizeof(T), "-bit ", kind})
-          : message({"parse: ", quote(text, 200), " is not a valid ", kind}),
-      text);
+  return status == std::errc::result_out_of_range
+             ? message({"is out of range for a ", 8 * sizeof(T), "-bit ", kind})
+             : message({"is not a valid ", kind});
+}
+
+template <number T>
+[[noreturn]] STAGEFUSE_COLD void fail_to_parse(std::string_view text, std::errc status) {
+  throw parse_error(message({"parse: ", quote(text, 200), " ", number_fault<T>(status)}), text);
 }
 
 template <number T>
