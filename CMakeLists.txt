@@ -62,6 +62,30 @@ stagefuse_feature(STAGEFUSE_WITH_ZSTD "Read and write zstd" PACKAGE zstd CONFIG 
 stagefuse_feature(STAGEFUSE_WITH_JSON "Read JSON lines, with simdjson" PACKAGE simdjson CONFIG MODULE simdjson
                   TARGETS simdjson::simdjson)
 
+# Parquet has a target of its own, so that only the programs which use it load Arrow's libraries.
+if(STAGEFUSE_WITH_PARQUET)
+  find_package(Parquet CONFIG REQUIRED)
+elseif(NOT DEFINED STAGEFUSE_WITH_PARQUET)
+  find_package(Parquet CONFIG QUIET)
+endif()
+option(STAGEFUSE_WITH_PARQUET "Provide stagefuse::parquet, with Apache's libparquet" ${Parquet_FOUND})
+if(STAGEFUSE_WITH_PARQUET)
+  set(libparquet Parquet::parquet_shared)
+  if(NOT TARGET ${libparquet})
+    set(libparquet Parquet::parquet_static)
+  endif()
+  add_library(stagefuse_parquet INTERFACE)
+  add_library(stagefuse::parquet ALIAS stagefuse_parquet)
+  set_target_properties(stagefuse_parquet PROPERTIES EXPORT_NAME parquet)
+  target_link_libraries(stagefuse_parquet INTERFACE stagefuse ${libparquet})
+  # A conda prefix has a newer libstdc++ beside libparquet, and an iconv.h that hides the system's.
+  target_link_directories(stagefuse_parquet INTERFACE $<TARGET_FILE_DIR:${libparquet}>)
+  find_library(STAGEFUSE_PARQUET_ICONV iconv PATHS ${Parquet_DIR}/../.. NO_DEFAULT_PATH)
+  if(STAGEFUSE_PARQUET_ICONV)
+    target_link_libraries(stagefuse_parquet INTERFACE iconv)
+  endif()
+endif()
+
 # A project that embeds this one gets the library and nothing else: no flags, tests or install rules.
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
@@ -77,6 +101,10 @@ install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(TARGETS stagefuse EXPORT stagefuse-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT stagefuse-targets NAMESPACE stagefuse:: DESTINATION ${package_dir})
+if(STAGEFUSE_WITH_PARQUET)
+  install(TARGETS stagefuse_parquet EXPORT stagefuse-parquet-targets)
+  install(EXPORT stagefuse-parquet-targets NAMESPACE stagefuse:: DESTINATION ${package_dir})
+endif()
 
 file(CONFIGURE OUTPUT stagefuse-config.cmake @ONLY CONTENT [[
 include(CMakeFindDependencyMacro)
@@ -85,6 +113,12 @@ find_dependency(range-v3 CONFIG)
 find_dependency(Boost @oldest_boost@ CONFIG)
 @feature_packages@
 include("${CMAKE_CURRENT_LIST_DIR}/stagefuse-targets.cmake")
+if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/stagefuse-parquet-targets.cmake")
+  find_package(Parquet CONFIG QUIET)
+  if(Parquet_FOUND)
+    include("${CMAKE_CURRENT_LIST_DIR}/stagefuse-parquet-targets.cmake")
+  endif()
+endif()
 ]])
 write_basic_package_version_file(stagefuse-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/stagefuse-config.cmake ${PROJECT_BINARY_DIR}/stagefuse-config-version.cmake
@@ -132,6 +166,13 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # With no build type, aim for the shortest time from an edit to a test result.
   add_compile_options($<$<CONFIG:>:-O1>)
 endif()
+
+# Left to work out the run path, CMake would warn that a conda prefix's zlib and zstd hide the system's. Either will do.
+function(link_parquet target)
+  target_link_libraries(${target} PRIVATE stagefuse::parquet)
+  target_link_options(${target} PRIVATE LINKER:-rpath,$<TARGET_FILE_DIR:${libparquet}>)
+  set_target_properties(${target} PROPERTIES SKIP_BUILD_RPATH ON)
+endfunction()
 
 enable_testing()
 if(STAGEFUSE_BUILD_TESTS)

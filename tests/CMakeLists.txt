@@ -67,6 +67,28 @@ foreach(folder narrow wide actions shuffle)
   add_test_cases(${folder}_tests spilling/${folder}/ ENVIRONMENT STAGEFUSE_TEST_SPILLING=1 TEST_SPEC ~[.])
 endforeach()
 
+# A format that needs a library of its own is built only with it, and is otherwise listed as skipped.
+function(add_format_tests folder option)
+  if(NOT ${option})
+    add_test(NAME "${folder}/needs ${option}" COMMAND ${CMAKE_COMMAND} -E echo skipped)
+    set_tests_properties("${folder}/needs ${option}" PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+    return()
+  endif()
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_support)
+  target_precompile_headers(${folder}_tests REUSE_FROM test_support)
+  add_test_cases(${folder}_tests ${folder}/)
+endfunction()
+
+add_format_tests(json STAGEFUSE_WITH_JSON)
+if(NOT STAGEFUSE_SANITIZER STREQUAL thread) # It cannot see how Arrow's own code shares memory.
+  add_format_tests(parquet STAGEFUSE_WITH_PARQUET)
+endif()
+if(TARGET parquet_tests)
+  link_parquet(parquet_tests)
+endif()
+
 add_subdirectory(memory)
 add_subdirectory(sanitize)
 

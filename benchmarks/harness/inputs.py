@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 import generate
+import generate_sales
 import generate_tables
 from build import BUILD, ROOT, built_program, say
 
@@ -38,6 +39,7 @@ GENERATORS = {
     "h2o-groups": generate_tables.h2o_groups,
     "h2o-joins": generate_tables.h2o_joins,
     "tpch": generate_tables.tpch,
+    **generate_sales.GENERATORS,
 }
 
 

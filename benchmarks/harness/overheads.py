@@ -7,6 +7,7 @@ from build import BenchmarkError, built_program
 from comparison import require_agreement, verdict
 from compile_time import compile_time
 from engines import command
+from formats import FORMATS
 from inputs import Input
 from measure import measure
 from spill import growth, spill
@@ -71,6 +72,7 @@ def metrics(options):
 
 
 OVERHEADS = {
+    **FORMATS,
     "fusion": fusion,
     "scaling": scaling,
     "latency": latency,

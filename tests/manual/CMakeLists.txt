@@ -14,6 +14,13 @@ endfunction()
 
 manual_test(tutorial tutorial -O0)
 manual_test(word_count word_count -O0)
+if(STAGEFUSE_BUILD_TESTS AND STAGEFUSE_WITH_JSON)
+  manual_test(json json -O0)
+endif()
+if(TARGET parquet_tests)
+  manual_test(parquet parquet -O0)
+  link_parquet(manual_parquet)
+endif()
 if(STAGEFUSE_BUILD_COMPILER_CHECKS)
   # Optimised, because some warnings come only from the optimiser.
   manual_test(word_count_optimised word_count -O2)
