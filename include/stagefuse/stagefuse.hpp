@@ -19,6 +19,9 @@
 #include <stagefuse/actions/maps.hpp>
 #include <stagefuse/actions/ordered.hpp>
 #include <stagefuse/actions/reduce.hpp>
+#include <stagefuse/actions/save_csv.hpp>
+#include <stagefuse/actions/save_object.hpp>
+#include <stagefuse/actions/save_text.hpp>
 #include <stagefuse/actions/statistics.hpp>
 #include <stagefuse/actions/sum.hpp>
 #include <stagefuse/actions/take.hpp>
@@ -47,9 +50,12 @@
 #include <stagefuse/runtime/accumulator.hpp>
 #include <stagefuse/runtime/broadcast.hpp>
 #include <stagefuse/runtime/context.hpp>
+#include <stagefuse/sources/binary_records.hpp>
 #include <stagefuse/sources/csv_file.hpp>
+#include <stagefuse/sources/object_file.hpp>
 #include <stagefuse/sources/parallelize.hpp>
 #include <stagefuse/sources/range.hpp>
+#include <stagefuse/sources/standard_input.hpp>
 #include <stagefuse/sources/text_file.hpp>
 #include <stagefuse/sources/whole_text_files.hpp>
 #include <stagefuse/text/lines.hpp>

@@ -20,9 +20,9 @@ set_property(SOURCE killed_programs.cpp PROPERTY COMPILE_DEFINITIONS
 set_property(SOURCE object_file.cpp PROPERTY COMPILE_DEFINITIONS
                                              STAGEFUSE_STORED_DIR="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 
-add_executable(fault_tests faults.cpp injection.cpp)
+add_executable(fault_tests failing_saves.cpp faults.cpp injection.cpp)
 target_precompile_headers(fault_tests REUSE_FROM memory_tests)
-foreach(call read pread pwrite fsync mmap munmap _Znwm)
+foreach(call read pread pwrite fsync close renameat2 mmap munmap _Znwm)
   target_link_options(fault_tests PRIVATE LINKER:--wrap=${call})
 endforeach()
 

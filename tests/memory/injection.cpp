@@ -1,7 +1,9 @@
 #include "memory/injection.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/types.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
@@ -73,6 +75,8 @@ extern "C" {
 ssize_t __real_read(int, void*, std::size_t);
 ssize_t __real_pread(int, void*, std::size_t, off_t);
 ssize_t __real_pwrite(int, const void*, std::size_t, off_t);
+int __real_close(int);
+int __real_renameat2(int, const char*, int, const char*, unsigned);
 void* __real_mmap(void*, std::size_t, int, int, int, off_t);
 int __real_munmap(void*, std::size_t);
 void* __real__Znwm(std::size_t);
@@ -94,6 +98,19 @@ ssize_t __wrap_pwrite(int file, const void* bytes, std::size_t size, off_t offse
 
 // Thousands of runs need not wait for the disk.
 int __wrap_fsync(int) { return strikes(site::sync) ? fail_with(ENOSPC) : 0; }
+
+// Only the closing of a file with something in it can fail for lack of space.
+int __wrap_close(int file) {
+  const bool was_written = (::fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY && ::lseek(file, 0, SEEK_END) > 0;
+  const int result = __real_close(file);
+  return was_written && strikes(site::close) ? fail_with(ENOSPC) : result;
+}
+
+// As on a file system that lacks it.
+int __wrap_renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) {
+  return strikes(site::atomic_rename) ? fail_with(EINVAL)
+                                      : __real_renameat2(from_folder, from, to_folder, to, flags);
+}
 
 void* __wrap_mmap(void* address, std::size_t size, int protection, int flags, int file, off_t offset) {
   if (strikes(site::mapping)) return MAP_FAILED;

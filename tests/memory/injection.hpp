@@ -8,10 +8,21 @@
 
 namespace test {
 
-enum class site : std::uint8_t { none, input_read, read, write, sync, allocation, mapping, user_call };
+enum class site : std::uint8_t {
+  none,
+  input_read,
+  read,
+  write,
+  sync,
+  close,
+  atomic_rename,
+  allocation,
+  mapping,
+  user_call
+};
 
 enum class fault : std::uint8_t {
-  failure,       // as suits the site: EIO, ENOSPC, bad_alloc or a user_failure
+  failure,       // as suits the site: EIO, ENOSPC, EINVAL, bad_alloc or a user_failure
   interruption,  // EINTR
   short_count,   // half of the bytes move
   no_bytes,      // as if the file ended

@@ -1,7 +1,8 @@
-// usage: killable_job FOLDER TEMP_DIR resume|afresh never|writing|between|spilling
+// usage: killable_job FOLDER TEMP_DIR resume|afresh never|writing|between|spilling|saving
 //
 // Sums squares through two checkpoints and a shuffle, and dies by SIGKILL at the point given. Prints the sum,
-// and how many records were computed for each checkpoint.
+// and how many records were computed for each checkpoint. With `saving`, it dies while it saves to
+// FOLDER/out.
 
 #include <stagefuse/stagefuse.hpp>
 
@@ -47,6 +48,14 @@ int main(int argc, char* argv[]) {
   };
 
   const sf::context ctx{{.threads = 2, .temp_dir = temp_dir, .always_spill = true}};
+  if (words.at(4) == "saving") {
+    const auto until_midway = [&](std::int64_t value) {
+      if (value == 150'000) die_if_at("saving");
+      return value;
+    };
+    sf::range(ctx, 0, 200'000, 1, 2) | sf::map(until_midway) |
+        sf::saveAsTextFile(folder + "/out", {.overwrite = true});
+  }
   const auto scaled = sf::range(ctx, 0, 100, 1, 4) | sf::map(scale) | sf::checkpoint(folder, settings);
   const auto squared = scaled | sf::map(square) | sf::checkpoint(folder, settings);
   const std::int64_t sum = squared | sf::repartition(2) | sf::map(read_back) | sf::sum;

@@ -1,5 +1,7 @@
 #include "memory/process.hpp"
 #include "support/catch.hpp"
+#include "support/contexts.hpp"
+#include "support/files.hpp"
 #include "support/scratch_folder.hpp"
 
 #include <filesystem>
@@ -55,6 +57,20 @@ TEST_CASE_METHOD(killable_job, "a checkpoint survives the death of a program tha
   REQUIRE(run("afresh", "never") == "328350 100 100");
   REQUIRE(run("afresh", "writing") == "killed");
   CHECK(run("resume", "never") == "328350 0 0");
+}
+
+TEST_CASE_METHOD(killable_job,
+                 "a killed save leaves no output, or the old one, and the next removes its draft") {
+  const std::string out = checkpoints.path("out");
+  REQUIRE(run("afresh", "saving") == "killed");
+  CHECK_FALSE(fs::exists(out));
+  REQUIRE(files_under(checkpoints.path()).size() > 1);
+
+  sf::range(make_context(), 0, 2, 1, 1) | sf::saveAsTextFile(out);
+  const folder_contents whole{{"_SUCCESS", ""}, {"part-00000", "0\n1\n"}};
+  CHECK(names_in(checkpoints.path()) == std::vector<std::string>{"out"});
+  REQUIRE(run("afresh", "saving") == "killed");
+  CHECK(files_under(out) == whole);
 }
 
 TEST_CASE_METHOD(killable_job, "another executable does not resume, even with the same size and date") {

@@ -1,5 +1,7 @@
 #include "spark/answer.hpp"
 
+#include "support/files.hpp"
+
 #include <boost/json/src.hpp>
 
 #include <algorithm>
@@ -67,6 +69,7 @@ void answer::overwrite_with(const json::object& fields) {
     error.reset();
     results = fields.at("results");
   }
+  if (fields.contains("written")) written = fields.at("written");
   if (fields.contains("tasks")) tasks = fields.at("tasks");
   if (fields.contains("shuffle_records")) shuffle_records = fields.at("shuffle_records");
 }
@@ -99,6 +102,8 @@ answer our_answer(const json::object& recorded, const program& ours) {
   }
   const auto jobs = attempt.ctx.jobs();
   result.results = attempt.results();
+  if (std::filesystem::exists(attempt.path("out")))
+    result.written = json::value_from(test::files_under(attempt.path("out")));
   result.tasks = per_stage(jobs, [](const sf::stage_report& stage) { return std::ssize(stage.tasks); });
   result.shuffle_records =
       per_stage(jobs, [](const sf::stage_report& stage) { return stage.shuffle_write_records; });
@@ -111,6 +116,7 @@ std::string difference(const answer& actual, const answer& expected, bool ordere
   if (actual.error) return "it failed: " + *actual.error;
   const bool with_records = !expected.shuffle_records.is_null();
   return difference("results", results_of(actual, ordered), results_of(expected, ordered)) +
+         difference("files", actual.written, expected.written) +
          difference("stages", stages_of(actual, with_records), stages_of(expected, with_records));
 }
 

@@ -15,6 +15,7 @@ struct answer {
   json::value results;
   json::value tasks;            ///< [job][stage]
   json::value shuffle_records;  ///< [job][stage], or null if unknown
+  json::value written;          ///< the files in the folder `out`, by name, or null if there is none
 
   /// Takes over each member that `fields` has.
   void overwrite_with(const json::object& fields);

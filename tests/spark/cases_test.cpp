@@ -33,6 +33,12 @@ std::multiset<std::string> ids_of_programs() {
 
 void check(const program& ours, const json::object& recorded) {
   INFO(ours.id << ": " << std::string_view(recorded.at("pipeline").as_string()));
+#ifndef STAGEFUSE_WITH_ZLIB
+  if (ours.id == "textFile-gzip-is-one-partition" || ours.id == "wholeTextFiles-keeps-bytes") {
+    WARN("skipped " << ours.id << ", since STAGEFUSE_WITH_ZLIB is off");
+    return;
+  }
+#endif
   const bool ordered = recorded.at("ordered").as_bool();
   const answer actual = our_answer(recorded, ours);
 
@@ -63,11 +69,10 @@ TEST_CASE("wide operators answer as Spark does") { check(wide_programs()); }
 TEST_CASE("actions answer as Spark does") { check(action_programs()); }
 TEST_CASE("files are read as Spark reads them") { check(file_programs()); }
 
-TEST_CASE("every recorded case is run or waits for a feature") {
+TEST_CASE("every recorded case is run") {
   SKIP_WITHOUT_SHARED_FOLDER();
   const auto cases = recorded_cases();
-  auto covered = ids_of_programs();
-  for (const missing_feature& each : not_yet_possible) covered.emplace(each.id);
+  const auto covered = ids_of_programs();
   for (const auto& each : cases) {
     INFO(each.first);
     CHECK(covered.count(each.first) == 1);

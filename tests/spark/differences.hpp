@@ -72,18 +72,4 @@ inline constexpr auto results_as_in_pyspark = std::to_array<std::string_view>({
     "histogram-nan",                   // NaN is left out
 });
 
-struct missing_feature {
-  std::string_view id;
-  std::string_view needs;
-};
-
-inline constexpr auto not_yet_possible = std::to_array<missing_feature>({
-    {"textFile-gzip-is-one-partition", "gzip"},
-    {"wholeTextFiles-keeps-bytes", "gzip"},
-    {"saveAsTextFile-layout", "saveAsTextFile"},
-    {"saveAsTextFile-round-trip", "saveAsTextFile"},
-    {"saveAsTextFile-pairs", "saveAsTextFile"},
-    {"saveAsTextFile-existing-directory", "saveAsTextFile"},
-});
-
 }  // namespace spark

@@ -11,6 +11,15 @@ void yield_partitions(trial& t, std::string_view path, std::int64_t min_partitio
   t.yield(textFile(t.ctx, t.path(path), min_partitions) | glom | collect);
 }
 
+void yield_by_name(trial& t, const dataset<std::pair<std::string, std::string>>& files) {
+  const auto named = [](const std::filesystem::path& file, std::string_view text) {
+    return std::pair{file.filename().string(), text};
+  };
+  t.yield(files | map(named) | collect);
+}
+
+void save_strings(trial& t) { t.strings() | saveAsTextFile(t.path("out")); }
+
 }  // namespace
 
 std::vector<program> file_programs() {
@@ -38,13 +47,11 @@ std::vector<program> file_programs() {
       {"textFile-missing", [](trial& t) { yield_lines(t, "absent"); }},
       {"textFile-glob-without-match", [](trial& t) { yield_lines(t, "d/*.csv"); }},
       {"textFile-subdirectory", [](trial& t) { yield_lines(t, "d"); }},
+      {"textFile-gzip-is-one-partition", [](trial& t) { yield_partitions(t, "f.gz", 4); }},
       {"wholeTextFiles-empty-file",
-       [](trial& t) {
-         const auto named = [](const std::filesystem::path& file, std::string_view text) {
-           return std::pair{file.filename().string(), text};
-         };
-         t.yield(wholeTextFiles(t.ctx, t.path("d"), 1) | coalesce(1) | map(named) | collect);
-       }},
+       [](trial& t) { yield_by_name(t, wholeTextFiles(t.ctx, t.path("d"), 1) | coalesce(1)); }},
+      {"wholeTextFiles-keeps-bytes",
+       [](trial& t) { yield_by_name(t, wholeTextFiles(t.ctx, t.path("d"), 1)); }},
       {"wholeTextFiles-fewer-partitions-than-asked",
        [](trial& t) {
          const auto length = [](const auto& files) {
@@ -52,6 +59,14 @@ std::vector<program> file_programs() {
          };
          t.yield(wholeTextFiles(t.ctx, t.path("d"), 4) | mapPartitions(length) | collect);
        }},
+      {"saveAsTextFile-layout", save_strings},
+      {"saveAsTextFile-existing-directory", save_strings},
+      {"saveAsTextFile-round-trip",
+       [](trial& t) {
+         save_strings(t);
+         yield_lines(t, "out");
+       }},
+      {"saveAsTextFile-pairs", [](trial& t) { t.string_ints() | saveAsTextFile(t.path("out")); }},
   };
 }
 

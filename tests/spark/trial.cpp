@@ -35,6 +35,17 @@ std::string bytes_of(const json::value& contents) {
   return bytes;
 }
 
+/// The recording gives a compressed file's text.
+std::string gzipped(std::string_view text) {
+  std::string bytes;
+  const auto take = [&](std::string_view some) { bytes += some; };
+  sf::detail::output out(take,
+                         make_codec(sf::compression::gzip, sf::detail::direction::write, "a case's file"));
+  out.write(text);
+  out.finish();
+  return bytes;
+}
+
 }  // namespace
 
 json::value number_to_json(double number) {
@@ -46,7 +57,7 @@ json::value number_to_json(double number) {
 trial::trial(const json::object& recorded) : recorded_(&recorded) {
   if (!recorded.contains("files")) return;
   for (const auto& [name, contents] : recorded.at("files").as_object())
-    folder_.write(name, bytes_of(contents));
+    folder_.write(name, name.ends_with(".gz") ? gzipped(bytes_of(contents)) : bytes_of(contents));
 }
 
 sf::dataset<int> trial::ints(std::string_view name) const { return input<int>(ctx, *recorded_, name); }

@@ -8,6 +8,7 @@
 //   `extension`                    of its parts, such as ".csv"
 //   `begin(output&)`, `end(output&)`  once for each file
 //   `record(output&, const R&)`
+//   `end_partition(output&)`          if it needs to know
 //
 // A file format needs a file to itself, so one task writes a single file. It has `extension`, and
 // `open(const file_to_write&)`, which returns a writer with `record(const R&)` and `finish()`, which closes
@@ -62,17 +63,13 @@ class file_names {
 
 /// A stream format and its pipeline, with their types erased.
 struct stream_content {
-  function_ref<void(output&)> begin;
-  function_ref<void(output&, task&)> records;
-  function_ref<void(output&)> end;
+  function_ref<void(output&, task*, bool is_first, bool is_last)> fill;
   compression packing = compression::none;
 
   /// One task's share of a file. With no task, there are no records.
   STAGEFUSE_NOINLINE void write(output::receiver take, task* work, bool is_first, bool is_last) const {
     output out(take, make_codec(packing, direction::write, {}));
-    if (is_first) begin(out);
-    if (work != nullptr) records(out, *work);
-    if (is_last) end(out);
+    fill(out, work, is_first, is_last);
     out.finish();
     if (work != nullptr) work->report.output_bytes += out.bytes_written();
   }
@@ -156,22 +153,27 @@ void save_records(const P& input, task& work, std::int64_t partition, Take take,
   }
 }
 
-/// Calls `use` with the `stream_content` of a pipeline. If `is_prompt`, no record waits for a block to fill.
+/// Whether records may wait for the output's block to fill.
+enum class flushing : std::uint8_t { when_full, promptly };
+
+/// Calls `use` with the `stream_content` of a pipeline.
 template <class P, class Format>
-void with_stream_content(const P& input, const Format& format, bool is_prompt,
+void with_stream_content(const P& input, const Format& format, flushing when,
                          function_ref<void(const stream_content&)> use) {
-  const auto begin = [&](output& out) { Format(format).begin(out); };
-  const auto end = [&](output& out) { Format(format).end(out); };
-  const auto records = [&](output& out, task& work) {
+  use({[&](output& out, task* work, bool is_first, bool is_last) {
     Format own_copy = format;  // NOLINT(performance-unnecessary-copy-initialization): it may have state
-    detail::save_records(
-        input, work, work.partition(),
-        [&](const auto& record) STAGEFUSE_INLINE_LAMBDA { own_copy.record(out, record); },
-        [&] {
-          if (is_prompt) out.flush();
-        });
-  };
-  use({begin, records, end});
+    if (is_first) own_copy.begin(out);
+    if (work != nullptr) {
+      detail::save_records(
+          input, *work, work->partition(),
+          [&](const auto& record) STAGEFUSE_INLINE_LAMBDA { own_copy.record(out, record); },
+          [&] {
+            if (when == flushing::promptly) out.flush();
+          });
+    }
+    if constexpr (requires { own_copy.end_partition(out); }) own_copy.end_partition(out);
+    if (is_last) own_copy.end(out);
+  }});
 }
 
 /// Runs the action `name`, which writes `input` to `target` whole or not at all.
@@ -191,7 +193,7 @@ void save(const char* name, const P& input, const std::filesystem::path& target,
                  if (work != nullptr) work->report.output_bytes += size;
                });
   } else {
-    detail::with_stream_content(input, format, false, [&](const stream_content& content) {
+    detail::with_stream_content(input, format, flushing::when_full, [&](const stream_content& content) {
       save_streams(run, target, options, format.extension, content);
     });
   }

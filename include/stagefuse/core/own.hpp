@@ -11,6 +11,7 @@
 #include <boost/hana/unpack.hpp>
 
 #include <stagefuse/core/anatomy.hpp>
+#include <stagefuse/core/pointer_free.hpp>
 #include <stagefuse/core/range_traits.hpp>
 
 namespace stagefuse::detail {
@@ -80,6 +81,8 @@ struct self_contained_rule {
       return verdict::ask_parts;
     else if constexpr (any_view<T>)
       return verdict::no;
+    else if constexpr (pointer_free<T>)
+      return verdict::yes;
     else if constexpr (boost::hana::Struct<T>::value && !plain_aggregate<T>)
       return named_members_own<T>() ? verdict::yes : verdict::no;
     else

@@ -54,6 +54,7 @@ class file_source : public node {
       if (file.is_stream || stamp[0] == 0) return false;
       print.write(file.path);
       print.write(file.size);
+      print.write(file.encoding);
       print.write(stamp);
     }
     return true;

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,13 +40,24 @@ struct listed_file {
   fail<io_error>({"cannot read ", quote(path), ": ", cause.message()});
 }
 
+/// There is one for the whole process, and a second reader would take what the first left for all of it.
+STAGEFUSE_COLD inline native_input claim_standard_input(std::error_code& failure) {
+  static std::mutex mutex;
+  static std::optional<std::array<std::uint64_t, 2>> claimed;
+  const standard_input_state now = state_of_standard_input();
+  const std::lock_guard lock(mutex);
+  if (std::exchange(claimed, now.identity) == now.identity && !now.is_rewound)
+    fail<io_error>({"cannot read standard input again; add | cache to use it twice"});
+  return native_input::standard(failure);
+}
+
 /// A file's bytes as they are stored. It is never mapped: a mapped file that shrinks kills its reader.
 class stored_input {
  public:
   stored_input(const listed_file& file, std::int64_t offset)
       : file_(&file),
         offset_(offset),
-        input_(file.is_standard_input ? native_input::standard(failure_)
+        input_(file.is_standard_input ? claim_standard_input(failure_)
                                       : native_input(file.path, offset, failure_)) {
     if (failure_) fail_to_read(file.path, failure_);
   }

@@ -45,6 +45,9 @@ class output {
     advance_to(std::copy(text.begin(), text.end(), room_for(text.size())));
   }
 
+  /// The byte written last is always still in the block, unless `flush` came after it.
+  STAGEFUSE_INLINE void replace_last(char byte) noexcept { at_[-1] = byte; }
+
   /// Passes on what the block holds, though a compressor may keep some of it back.
   void flush() { pass_on(false); }
 

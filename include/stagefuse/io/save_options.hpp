@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include <stagefuse/io/compression.hpp>
 
@@ -19,7 +20,8 @@ struct save_options {
   // For CSV.
   bool header = true;
   char separator = ',';
-  std::string null_value{};  ///< written for an empty optional
+  std::string null_value{};                 ///< written for an empty optional
+  std::vector<std::string> column_names{};  ///< the header's names, in place of the record's own
 };
 
 }  // namespace stagefuse

@@ -7,6 +7,7 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <stagefuse/core/partitioner.hpp>
@@ -34,9 +35,9 @@ class file_splits {
     files_ = std::move(files);
     for (const listed_file& file : files_) pieces_.push_back({&file});
     if (wanted)
-      group(even_share(total(bytes_of), *wanted), bytes_of);
+      group_by_bytes(even_share(total(bytes_of), *wanted));
     else
-      group(default_share(parallelism), work_of);
+      group_by_work(default_count(parallelism));
   }
 
   /// Files that can be cut anywhere, if they are seekable. A wanted count follows Spark: pieces of
@@ -46,8 +47,8 @@ class file_splits {
                                std::int64_t parallelism) {
     constexpr std::int64_t smallest_cut = 4 << 20;
     files_ = std::move(files);
-    const std::int64_t share =
-        wanted ? std::max<std::int64_t>(total(bytes_of) / *wanted, 1) : default_share(parallelism);
+    const std::int64_t share = wanted ? std::max<std::int64_t>(total(bytes_of) / *wanted, 1)
+                                      : even_share(total(work_of), default_count(parallelism));
     for (const listed_file& file : files_) {
       if (is_empty(file)) continue;
       if (!file.is_seekable())
@@ -58,9 +59,10 @@ class file_splits {
         cut_evenly(file, std::max<std::int64_t>(
                              std::min((file.size + share - 1) / share, file.size / smallest_cut), 1));
     }
-    // Large pieces that fall a little short of a share still get a partition each; tiny ones fill it exactly.
-    const std::int64_t slack = std::min(share / 8, total(work_of) / (std::ssize(pieces_) + 1));
-    group(wanted ? 0 : share - slack, work_of);
+    if (wanted)
+      group_by_bytes(0);
+    else
+      group_by_work(default_count(parallelism));
   }
 
   const std::vector<listed_file>& files() const noexcept { return files_; }
@@ -99,9 +101,8 @@ class file_splits {
     return std::max<std::int64_t>((amount + count - 1) / count, 1);
   }
 
-  std::int64_t default_share(std::int64_t parallelism) const {
-    const std::int64_t work = total(work_of);
-    return even_share(work, default_partitions(static_cast<double>(work), parallelism));
+  std::int64_t default_count(std::int64_t parallelism) const {
+    return default_partitions(static_cast<double>(total(work_of)), parallelism);
   }
 
   void cut_as_spark(const listed_file& file, std::int64_t size) {
@@ -117,13 +118,27 @@ class file_splits {
     pieces_.push_back({&file, (count - 1) * size});
   }
 
-  void group(std::int64_t enough, measure of) {
+  void group_by_bytes(std::int64_t enough) {
     std::int64_t held = 0;
     for (std::size_t i = 0; i < pieces_.size(); ++i) {
-      held += of(pieces_[i]);
+      held += pieces_[i].size();
       if (held < enough && i + 1 < pieces_.size()) continue;
       ends_.push_back(i + 1);
       held = 0;
+    }
+  }
+
+  /// Into at most `count` partitions, each of which ends nearest to an even share of what is left.
+  void group_by_work(std::int64_t count) {
+    std::int64_t left = 0;
+    for (const file_piece& piece : pieces_) left += work_of(piece);
+    std::int64_t held = 0;
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
+      held += work_of(pieces_[i]);
+      if (i + 1 < pieces_.size() && held + work_of(pieces_[i + 1]) / 2 < left / count) continue;
+      ends_.push_back(i + 1);
+      left -= std::exchange(held, 0);
+      --count;
     }
   }
 

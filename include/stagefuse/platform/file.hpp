@@ -34,6 +34,11 @@ struct file_status {
   std::int64_t size = 0;  // of a regular file
 };
 
+struct standard_input_state {
+  std::array<std::uint64_t, 2> identity{};  // of the pipe, device or file behind it
+  bool is_rewound = false;                  // it is a file, and stands at its start
+};
+
 #if STAGEFUSE_POSIX
 
 /// Repeats a system call that a signal interrupted.
@@ -79,6 +84,13 @@ inline std::array<std::int64_t, 3> file_stamp(const std::string& path) noexcept 
   const timespec changed = status.st_ctim;
 #endif
   return {static_cast<std::int64_t>(status.st_ino), changed.tv_sec, changed.tv_nsec};
+}
+
+inline standard_input_state state_of_standard_input() noexcept {
+  struct stat status{};
+  if (::fstat(STDIN_FILENO, &status) != 0) return {};
+  return {{static_cast<std::uint64_t>(status.st_dev), static_cast<std::uint64_t>(status.st_ino)},
+          ::lseek(STDIN_FILENO, 0, SEEK_CUR) == 0};
 }
 
 /// A file open for reading, front to back from a starting offset.
@@ -136,6 +148,8 @@ inline std::array<std::int64_t, 3> file_stamp(const std::string& path) {
   const auto written = std::filesystem::last_write_time(path, failure).time_since_epoch().count();
   return {failure ? 0 : static_cast<std::int64_t>(written), 0, 0};
 }
+
+inline standard_input_state state_of_standard_input() noexcept { return {}; }
 
 class native_input {
  public:

@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include <stagefuse/core/function_ref.hpp>
 #include <stagefuse/core/serialize.hpp>
 #include <stagefuse/runtime/checked_file.hpp>
 #include <stagefuse/shuffle/page.hpp>
@@ -35,12 +36,63 @@ class object_file {
   /// Starts a new file. `append` blocks, list them in an index, and `finish`.
   object_file(const std::filesystem::path& path, std::string description, std::in_place_t)
       : file_(path, file_use::create, std::move(description)) {
-    append(std::as_bytes(std::span(&current_header, 1)));
+    write_header(*this);
   }
 
   /// Opens a finished file. Throws `io_error` if it is not one.
   STAGEFUSE_COLD object_file(const std::filesystem::path& path, const std::string& description)
       : file_(path, file_use::read, description) {
+    read_index(description);
+  }
+
+  /// Opens a nameless copy in `temp_dir`, which `fill` makes by appending every byte of a finished file.
+  STAGEFUSE_COLD object_file(const std::filesystem::path& temp_dir, const std::string& description,
+                             function_ref<void(object_file&)> fill)
+      : file_(temp_dir, file_use::scratch,
+              message({"the copy of ", description, " in temp_dir ", quote(temp_dir.string())})) {
+    fill(*this);
+    read_index(description);
+  }
+
+  /// Several threads may call this at once.
+  stored_block append(std::span<const std::byte> bytes) {
+    const std::int64_t offset = end_.fetch_add(std::ssize(bytes));
+    file_.write(offset, bytes);
+    return {offset, bytes.size(), checksum_of(bytes)};
+  }
+
+  STAGEFUSE_COLD void finish(object_index contents) {
+    write_index(*this, contents);
+    file_.sync();
+    adopt(std::move(contents));
+  }
+
+  /// What comes before and after the blocks, for any `file` that has `append`.
+  static void write_header(auto& file) { file.append(std::as_bytes(std::span(&current_header, 1))); }
+
+  static void write_index(auto& file, const object_index& contents) {
+    std::vector<std::byte> bytes(encoded_size<object_index>(contents));
+    box_list none;
+    byte_writer(bytes.data(), none).write(contents);
+    const stored_block last = file.append(bytes);
+    file.append(std::as_bytes(std::span(&last, 1)));
+  }
+
+  std::span<const page> pages() const noexcept { return pages_.all(); }
+  const object_index& index() const noexcept { return index_; }
+  bucket partition(std::int64_t number) const noexcept {
+    return {pages_.of(static_cast<std::size_t>(number))};
+  }
+
+ private:
+  struct header {
+    std::array<char, 8> magic;
+    std::uint64_t version;
+  };
+
+  static constexpr header current_header{{'S', 'F', 'O', 'B', 'J', 'E', 'C', 'T'}, 1};
+
+  STAGEFUSE_COLD void read_index(const std::string& description) {
     header found{};
     stored_block last{};
     const std::int64_t index_end = file_.size() - static_cast<std::int64_t>(sizeof last);
@@ -60,36 +112,6 @@ class object_file {
     file_.read(last.offset, bytes, last.checksum);
     adopt(byte_reader(bytes.data()).read<object_index>());
   }
-
-  /// Several threads may call this at once.
-  stored_block append(std::span<const std::byte> bytes) {
-    const std::int64_t offset = end_.fetch_add(std::ssize(bytes));
-    file_.write(offset, bytes);
-    return {offset, bytes.size(), checksum_of(bytes)};
-  }
-
-  STAGEFUSE_COLD void finish(object_index contents) {
-    std::vector<std::byte> bytes(encoded_size<object_index>(contents));
-    box_list none;
-    byte_writer(bytes.data(), none).write(contents);
-    const stored_block last = append(bytes);
-    append(std::as_bytes(std::span(&last, 1)));
-    file_.sync();
-    adopt(std::move(contents));
-  }
-
-  const object_index& index() const noexcept { return index_; }
-  bucket partition(std::int64_t number) const noexcept {
-    return {pages_.of(static_cast<std::size_t>(number))};
-  }
-
- private:
-  struct header {
-    std::array<char, 8> magic;
-    std::uint64_t version;
-  };
-
-  static constexpr header current_header{{'S', 'F', 'O', 'B', 'J', 'E', 'C', 'T'}, 1};
 
   /// Presents the blocks as pages on disk, which every reader of a shuffle understands.
   void adopt(object_index contents) {
@@ -113,13 +135,15 @@ class object_file {
   page_index pages_;
 };
 
-/// Writes one partition's records to an `object_file`, in blocks of about a megabyte.
-template <class T>
+/// Writes one partition's records to an object file, in blocks of about a megabyte.
+template <class T, class File = object_file>
 class object_writer {
  public:
-  explicit object_writer(object_file& file) noexcept : file_(&file) {}
+  explicit object_writer(File& file) noexcept : file_(&file) {}
 
-  void write(const T& record) {
+  /// The record may be a borrowing spelling of T.
+  template <class Record = T>
+  void write(const Record& record) {
     constexpr std::size_t block_bytes = std::size_t{1} << 20;
     const std::size_t size = detail::encoded_size<T>(record);
     if (size == 0) fail_empty_encoding();
@@ -139,7 +163,7 @@ class object_writer {
     pending_.clear();
   }
 
-  object_file* file_;
+  File* file_;
   buffer<std::byte> pending_;
   box_list no_boxes_;
   std::vector<stored_block> blocks_;

@@ -6,13 +6,14 @@
 
 #include <stagefuse/core/step.hpp>
 #include <stagefuse/io/line_blocks.hpp>
+#include <stagefuse/io/text_options.hpp>
 #include <stagefuse/runtime/context.hpp>
 #include <stagefuse/text/lines.hpp>
 
 namespace stagefuse {
 namespace detail {
 
-class text_file_source final : public file_source {
+class text_file_source : public file_source {
  public:
   using node_type = text_file_source;
   using reference = std::string_view&&;
@@ -50,11 +51,22 @@ class text_file_source final : public file_source {
 
 /// The lines of text files, as `string_view`, in order. A line ends with LF, CRLF or CR, and a file's leading
 /// byte-order mark is dropped; all other bytes arrive as they are. Files are listed at each action.
+inline auto textFile(const context& ctx, paths input, text_options settings,
+                     std::optional<std::int64_t> min_partitions = {},
+                     std::source_location where = std::source_location::current()) {
+  return detail::make_pipeline<detail::text_file_source>(
+      ctx.state(), detail::origin{"textFile", where}, std::move(input), min_partitions,
+      detail::file_cutting::anywhere, std::move(settings.encoding));
+}
+
 inline auto textFile(const context& ctx, paths input, std::optional<std::int64_t> min_partitions = {},
                      std::source_location where = std::source_location::current()) {
-  return detail::make_pipeline<detail::text_file_source>(ctx.state(), detail::origin{"textFile", where},
-                                                         std::move(input), min_partitions,
-                                                         detail::file_cutting::anywhere);
+  return textFile(ctx, std::move(input), text_options{}, min_partitions, where);
+}
+
+inline auto textFile(paths input, text_options settings, std::optional<std::int64_t> min_partitions = {},
+                     std::source_location where = std::source_location::current()) {
+  return textFile(default_context(), std::move(input), std::move(settings), min_partitions, where);
 }
 
 inline auto textFile(paths input, std::optional<std::int64_t> min_partitions = {},

@@ -9,6 +9,7 @@
 #include <stagefuse/core/step.hpp>
 #include <stagefuse/io/file_source.hpp>
 #include <stagefuse/io/locate.hpp>
+#include <stagefuse/io/text_options.hpp>
 #include <stagefuse/runtime/context.hpp>
 
 namespace stagefuse {
@@ -75,11 +76,23 @@ class whole_files_source final : public file_source {
 
 /// One `pair<string_view, string_view>` for each file: its path, and every byte of it. A partition takes
 /// whole files, in order, until it holds ceil(total bytes / min_partitions) or more.
-inline auto wholeTextFiles(const context& ctx, paths input, std::optional<std::int64_t> min_partitions = {},
+inline auto wholeTextFiles(const context& ctx, paths input, text_options settings,
+                           std::optional<std::int64_t> min_partitions = {},
                            std::source_location where = std::source_location::current()) {
   return detail::make_pipeline<detail::whole_files_source>(
       ctx.state(), detail::origin{"wholeTextFiles", where}, std::move(input), min_partitions,
-      detail::file_cutting::whole);
+      detail::file_cutting::whole, std::move(settings.encoding));
+}
+
+inline auto wholeTextFiles(const context& ctx, paths input, std::optional<std::int64_t> min_partitions = {},
+                           std::source_location where = std::source_location::current()) {
+  return wholeTextFiles(ctx, std::move(input), text_options{}, min_partitions, where);
+}
+
+inline auto wholeTextFiles(paths input, text_options settings,
+                           std::optional<std::int64_t> min_partitions = {},
+                           std::source_location where = std::source_location::current()) {
+  return wholeTextFiles(default_context(), std::move(input), std::move(settings), min_partitions, where);
 }
 
 inline auto wholeTextFiles(paths input, std::optional<std::int64_t> min_partitions = {},
