@@ -32,12 +32,60 @@ const visit plain_visit{
 
 using cells = std::vector<std::optional<std::string>>;
 
+class row_maker {
+ public:
+  explicit row_maker(std::uint64_t seed) : random_(seed) {}
+
+  std::size_t below(std::size_t bound) { return random_() % bound; }
+
+  visit any_visit() {
+    const auto bits = std::bit_cast<double>(random_());
+    const double price =
+        below(2) == 0 && !std::isnan(bits) ? bits : static_cast<double>(below(1'000'000)) / 1000;
+    return {any_text(),
+            maybe(any_text()),
+            any_number(below(64)),
+            maybe(price),
+            below(2) == 0,
+            static_cast<char>(random_()),
+            static_cast<colour>(random_()),
+            chrono::sys_days(chrono::days(any_number(43))),
+            chrono::sys_time<chrono::milliseconds>(chrono::milliseconds(any_number(20))),
+            chrono::seconds(any_number(40))};
+  }
+
+  cells any_cells() {
+    cells row{any_text()};
+    while (below(3) != 0) row.push_back(maybe(any_text()));
+    return row;
+  }
+
+ private:
+  number any_number(std::size_t unused_bits) { return static_cast<number>(random_()) >> unused_bits; }
+
+  std::string any_text() {
+    constexpr std::array parts{","sv,   ";"sv,   "\t"sv, "|"sv,    "\""sv,         "\r"sv,           "\n"sv,
+                               " "sv,   "#"sv,   "\\"sv, "\0"sv,   "NA"sv,         "\xEF\xBB\xBF"sv, "sep="sv,
+                               "1,5"sv, "007"sv, "é"sv,  "\xff"sv, "plain words"sv};
+    std::string text;
+    while (below(3) != 0) text += parts[below(parts.size())];
+    return text;
+  }
+
+  template <class T>
+  std::optional<T> maybe(T value) {
+    return below(4) == 0 ? std::nullopt : std::optional<T>(std::move(value));
+  }
+
+  std::mt19937_64 random_;
+};
+
 struct csv_saving : scratch_folder {
   template <class T>
   std::string csv_of(const std::vector<T>& records, sf::save_options settings = {},
                      number partitions = 1) const {
     settings.overwrite = settings.single_file = true;
-    spread(ctx, records, partitions) | sf::saveAsCsvFile(out, std::move(settings));
+    sf::parallelize(ctx, records, partitions) | sf::saveAsCsvFile(out, std::move(settings));
     return bytes_in(out);
   }
 
@@ -128,6 +176,7 @@ TEST_CASE_METHOD(csv_saving, "a struct's names head each part, and a single file
 TEST_CASE_METHOD(csv_saving, "nested records lie side by side, under numbered or given names") {
   using joined = std::pair<std::string, std::pair<std::optional<int>, std::array<float, 2>>>;
   const std::vector<joined> rows{{"k", {-1, {0.5F, 3}}}};
+  CHECK(csv_of(std::vector{std::pair{"literal", 1}}) == "_1,_2\nliteral,1\n");
   CHECK(csv_of(rows) == "_1,_2,_3,_4\nk,-1,0.5,3.0\n");
   CHECK(csv_of(rows, {.separator = '\t', .column_names = {"key", "a,b", "x", "y"}}) ==
         "key\t\"a,b\"\tx\ty\nk\t-1\t0.5\t3.0\n");
@@ -164,6 +213,31 @@ TEST_CASE_METHOD(csv_saving, "a null is never written as a blank line, or as any
 TEST_CASE_METHOD(csv_saving, "rows of any width get a header, even if the first partition has none of them") {
   CHECK(csv_of<cells>({{"a", "b"}, {"c"}}) == "_1,_2\na,b\nc\n");
   CHECK(csv_of<cells>({{"a", "b"}}, {}, 2) == "_1\na,b\n");
+}
+
+TEST_CASE_METHOD(csv_saving, "random rows read back equal, however they are saved and split") {
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    CAPTURE(seed);
+    row_maker make(seed);
+    const sf::save_options settings{.overwrite = true,
+                                    .single_file = make.below(2) == 0,
+                                    .header = make.below(4) != 0,
+                                    .separator = ",;\t|"[make.below(4)],
+                                    .null_value = make.below(2) == 0 ? "" : "NA"};
+    sf::csv_options reading{.header = settings.header, .null_values = {settings.null_value}};
+    const auto check_round_trip = [&](auto next) {
+      std::vector<decltype(next())> rows(make.below(30));
+      std::generate(rows.begin(), rows.end(), next);
+      std::filesystem::remove_all(out);
+      spread(ctx, rows, 1 + static_cast<number>(make.below(4))) | sf::saveAsCsvFile(out, settings);
+      const auto splits = 1 + static_cast<number>(make.below(20));
+      CHECK(((sf::csvFile<decltype(next())>(ctx, out, reading, splits) | sf::collect) == rows));
+    };
+    check_round_trip([&] { return make.any_visit(); });
+    // Ragged rows do not show what their separator is.
+    if (settings.separator != ',') reading.separator = settings.separator;
+    check_round_trip([&] { return make.any_cells(); });
+  }
 }
 
 TEST_CASE_METHOD(csv_saving,

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
-#include <type_traits>
 #include <utility>
 
 #include <stagefuse/actions/save.hpp>
@@ -17,7 +16,7 @@ namespace stagefuse {
 /// whole or not at all. It is for programs to read, and alters no value.
 inline auto saveAsCsvFile(std::filesystem::path folder, save_options settings = {}) {
   return detail::step{[folder = std::move(folder), settings = std::move(settings)]<class P>(const P& input) {
-    using T = std::remove_cvref_t<detail::reference_t<P>>;
+    using T = detail::row_t<detail::reference_t<P>>;
     STAGEFUSE_REQUIRE("saveAsCsvFile",
                       "each cell must be text, a number, a time or an optional of one, in a struct, pair, "
                       "tuple or vector; first map the record to those",
@@ -32,7 +31,7 @@ inline auto saveAsCsvFile(std::filesystem::path folder, save_options settings = 
 inline auto saveForSpreadsheet(std::filesystem::path file, save_options settings = {}) {
   settings.single_file = true;
   return detail::step{[file = std::move(file), settings = std::move(settings)]<class P>(const P& input) {
-    using T = std::remove_cvref_t<detail::reference_t<P>>;
+    using T = detail::row_t<detail::reference_t<P>>;
     STAGEFUSE_REQUIRE("saveForSpreadsheet",
                       "each cell must be text, a number, a time or an optional of one, in a struct, pair, "
                       "tuple or vector; first map the record to those",

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <stagefuse/core/own.hpp>
 #include <stagefuse/core/range_traits.hpp>
 #include <stagefuse/io/csv/record.hpp>
 #include <stagefuse/io/output.hpp>
@@ -22,6 +23,10 @@ concept range_of_cells =
 
 template <class T>
 concept writable_row = cell_count<T>() != 0 || range_of_cells<T>;
+
+/// A record is written as it is pushed, unless only its owned form will do, as with a `const char*`.
+template <class R>
+using row_t = std::conditional_t<writable_row<std::remove_cvref_t<R>>, std::remove_cvref_t<R>, owned_t<R>>;
 
 template <class T, class Visit>
 STAGEFUSE_INLINE void for_each_cell(const T& row, const Visit& visit) {
@@ -58,7 +63,8 @@ class csv_format {
     if (width != 0 || !names_.empty()) settle_header(out, std::max(width, names_.size()));
   }
 
-  STAGEFUSE_INLINE void record(output& out, const T& row) {
+  STAGEFUSE_INLINE void record(output& out, const auto& given) {
+    const T& row = detail::own_as<T>(given);
     std::size_t count = width;
     if constexpr (width == 0) {
       detail::for_each_cell(row, [&](const auto&) { ++count; });
