@@ -93,7 +93,7 @@ add_subdirectory(memory)
 add_subdirectory(sanitize)
 
 if(STAGEFUSE_BUILD_EXAMPLES)
-  add_dependencies(examples_tests word_count pagerank components triangles kmeans tfidf sessions)
+  add_dependencies(examples_tests word_count pagerank components triangles kmeans tfidf sessions flights)
   target_compile_definitions(examples_tests PRIVATE STAGEFUSE_EXAMPLES_DIR="$<TARGET_FILE_DIR:word_count>")
 endif()
 

@@ -14,6 +14,7 @@ endfunction()
 
 manual_test(tutorial tutorial -O0)
 manual_test(word_count word_count -O0)
+manual_test(csv csv -O0)
 if(STAGEFUSE_BUILD_TESTS AND STAGEFUSE_WITH_JSON)
   manual_test(json json -O0)
 endif()
