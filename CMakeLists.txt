@@ -28,6 +28,13 @@ target_compile_features(stagefuse INTERFACE cxx_std_20)
 target_include_directories(stagefuse INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(stagefuse INTERFACE TBB::tbb range-v3::range-v3 Boost::headers)
 
+# It is part of the C library on Linux, but not on macOS.
+if(UNIX)
+  find_package(Iconv REQUIRED)
+  target_link_libraries(stagefuse INTERFACE Iconv::Iconv)
+  set(feature_packages "find_dependency(Iconv)\n")
+endif()
+
 # An option that is on if its library is found, and that then defines a macro of its own name for every user.
 # The first of TARGETS that the package has is linked.
 function(stagefuse_feature option description)

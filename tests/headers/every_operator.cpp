@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <random>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -143,6 +144,22 @@ void check_text_and_structs() {
   check((sf::wholeTextFiles(__FILE__) | sf::count) == 1);
 }
 
+void check_saves(const entries& four) {
+  const std::filesystem::path folder = std::filesystem::temp_directory_path() /
+                                       ("stagefuse-operators-" + std::to_string(std::random_device{}()));
+  four | sf::saveAsTextFile(folder / "text");
+  four | sf::saveAsCsvFile(folder / "csv");
+  four | sf::saveAsObjectFile(folder / "objects");
+  four | sf::saveForSpreadsheet(folder / "sheet.csv");
+  four | sf::saveToStandardOutput;
+  check((sf::binaryRecords<std::array<char, 7>>(folder / "text") | sf::count) == 4);  // as in "(1,10)\n"
+  check((sf::textFile(folder / "csv") | sf::count) == 3 + 4 &&
+        (sf::textFile(folder / "sheet.csv") | sf::count) == 1 + 4);
+  check((sf::objectFile<entry>(folder / "objects") | sf::collect) == (four | sf::collect));
+  check((sf::standardInput() | sf::getNumPartitions) == 1);
+  remove_all(folder);
+}
+
 }  // namespace
 
 int main() {
@@ -152,4 +169,5 @@ int main() {
   check_wide(four, other);
   check_actions(four, sf::parallelize(std::vector{2, 4, 6}, 2));
   check_text_and_structs();
+  check_saves(four);
 }

@@ -258,7 +258,7 @@ TEST_CASE_METHOD(csv_saving, "text that a spreadsheet would run, or strip of dig
   for (const std::string& text :
        strings{"=1+1", "+1", "-a", "@SUM(A1)", " =1", "\t=1", "\r=1", "\n=1", "＝1"})
     CHECK(sheet_cell_of(text) == "\"'" + text + '"');
-  for (const std::string& text : strings{"007", "1234567890123456"})
+  for (const std::string& text : strings{"007", "12E3", "1234567890123456"})
     CHECK(sheet_cell_of(text) == "\"=\"\"" + text + "\"\"\"");
   for (const std::string& text : strings{"0", "0.5", "123456789012345", "a=1", "Zoë"})
     CHECK(sheet_cell_of(text) == text);

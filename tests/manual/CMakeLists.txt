@@ -12,6 +12,7 @@ function(manual_test name program)
     WORKING_DIRECTORY ${manual})
 endfunction()
 
+manual_test(saving saving -O0)
 manual_test(tutorial tutorial -O0)
 manual_test(word_count word_count -O0)
 manual_test(csv csv -O0)

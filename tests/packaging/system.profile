@@ -7,6 +7,11 @@ compiler.cppstd=20
 boost/*: boost/system
 onetbb/*: onetbb/system
 range-v3/*: range-v3/system
+zlib/*: zlib/system
+zstd/*: zstd/system
+simdjson/*: simdjson/system
+arrow/*: arrow/system
+openmpi/*: openmpi/system
 
 [conf]
 tools.cmake.cmaketoolchain:generator=Ninja

@@ -73,11 +73,17 @@ class spreadsheet_cell_writer {
     return units;
   }
 
-  /// As a number, it would lose its leading zeros, or all digits past the fifteenth.
+  /// As a number, it would lose its leading zeros or all digits past the fifteenth; and a code such as 12E3
+  /// would become 12000.
   static bool would_lose_digits(std::string_view cell) noexcept {
+    const auto is_digits = [](std::string_view text) {
+      return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+    };
     if (cell.starts_with('-')) cell.remove_prefix(1);
-    return cell.size() > 1 && (cell.front() == '0' || cell.size() > 15) &&
-           cell.find_first_not_of("0123456789") == std::string_view::npos;
+    if (is_digits(cell)) return cell.size() > 15 || (cell.size() > 1 && cell.front() == '0');
+    const std::size_t letter = cell.find_first_of("Ee");
+    return letter != std::string_view::npos && is_digits(cell.substr(0, letter)) &&
+           is_digits(cell.substr(letter + 1));
   }
 
   static bool looks_like_formula(std::string_view cell) noexcept {
