@@ -42,7 +42,7 @@ def _questions(prefix, numbers, source):
 
 def _with_strings(question):
     """The same, with `std::string` in place of dictionary codes, if it has any."""
-    has_codes = question.input == "h2o-joins" or question.name in ("h2o-g1", "h2o-g2", "h2o-g9", "h2o-g10")
+    has_codes = question.input == "h2o-joins" or question.name in ("h2o-g1", "h2o-g2", "h2o-g3", "h2o-g7", "h2o-g9", "h2o-g10")
     return replace(question, name=f"{question.name}-strings", variant="_strings") if has_codes else question
 
 

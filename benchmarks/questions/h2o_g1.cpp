@@ -8,7 +8,7 @@ struct row {
 };
 
 auto query(const std::vector<row>& x) {
-  return x | sf::map([](const row& r) { return std::pair{r.id1, std::int64_t{r.v1}}; }) |
+  return x | sf::map([](const row& r) { return std::pair{bench::view(r.id1), std::int64_t{r.v1}}; }) |
          sf::reduceByKey(std::plus{});
 }
 

@@ -5,7 +5,7 @@
 struct row {
   bench::category id1;
   bench::category id2;
-  std::string id3;
+  bench::category id3;
   std::int32_t id4;
   std::int32_t id5;
   std::int32_t id6;
@@ -21,7 +21,9 @@ struct totals {
 
 auto query(const std::vector<row>& x) {
   const auto by_ids = [](const row& r) {
-    return std::pair{std::tuple{r.id1, r.id2, std::string_view{r.id3}, r.id4, r.id5, r.id6}, totals{r.v3, 1}};
+    return std::pair{
+        std::tuple{bench::view(r.id1), bench::view(r.id2), bench::view(r.id3), r.id4, r.id5, r.id6},
+        totals{r.v3, 1}};
   };
   return x | sf::map(by_ids) | sf::reduceByKey(std::plus{});
 }

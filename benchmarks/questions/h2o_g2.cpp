@@ -9,7 +9,9 @@ struct row {
 };
 
 auto query(const std::vector<row>& x) {
-  return x | sf::map([](const row& r) { return std::pair{std::pair{r.id1, r.id2}, std::int64_t{r.v1}}; }) |
+  return x | sf::map([](const row& r) {
+           return std::pair{std::pair{bench::view(r.id1), bench::view(r.id2)}, std::int64_t{r.v1}};
+         }) |
          sf::reduceByKey(std::plus{});
 }
 

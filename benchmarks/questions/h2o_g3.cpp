@@ -3,7 +3,7 @@
 #include "question.hpp"
 
 struct row {
-  std::string id3;
+  bench::category id3;
   std::int32_t v1;
   double v3;
 };
@@ -17,7 +17,7 @@ struct totals {
 };
 
 auto query(const std::vector<row>& x) {
-  return x | sf::map([](const row& r) { return std::pair{std::string_view{r.id3}, totals{r.v1, r.v3, 1}}; }) |
+  return x | sf::map([](const row& r) { return std::pair{bench::view(r.id3), totals{r.v1, r.v3, 1}}; }) |
          sf::reduceByKey(std::plus{}) |
          sf::mapValues([](const totals& t) { return std::pair{t.v1, t.v3 / static_cast<double>(t.count)}; });
 }

@@ -3,7 +3,7 @@
 #include "question.hpp"
 
 struct row {
-  std::string id3;
+  bench::category id3;
   std::int32_t v1;
   std::int32_t v2;
 };
@@ -16,7 +16,7 @@ auto query(const std::vector<row>& x) {
   const auto widen = [](extremes a, extremes b) {
     return extremes{std::max(a.max_v1, b.max_v1), std::min(a.min_v2, b.min_v2)};
   };
-  return x | sf::map([](const row& r) { return std::pair{std::string_view{r.id3}, extremes{r.v1, r.v2}}; }) |
+  return x | sf::map([](const row& r) { return std::pair{bench::view(r.id3), extremes{r.v1, r.v2}}; }) |
          sf::reduceByKey(widen) | sf::mapValues([](extremes e) { return e.max_v1 - e.min_v2; });
 }
 

@@ -22,8 +22,9 @@ struct moments {
 };
 
 auto query(const std::vector<row>& x) {
-  return x |
-         sf::map([](const row& r) { return std::pair{std::pair{r.id2, r.id4}, moments::of(r.v1, r.v2)}; }) |
+  return x | sf::map([](const row& r) {
+           return std::pair{std::pair{bench::view(r.id2), r.id4}, moments::of(r.v1, r.v2)};
+         }) |
          sf::reduceByKey(std::plus{}) | sf::mapValues(&moments::r_squared);
 }
 

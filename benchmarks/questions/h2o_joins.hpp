@@ -6,8 +6,7 @@
 
 struct large_row {
   std::int32_t id1, id2, id3;
-  bench::category id4, id5;
-  std::string id6;
+  bench::category id4, id5, id6;
   double value;
 };
 

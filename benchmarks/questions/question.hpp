@@ -32,12 +32,16 @@ using date = std::chrono::sys_days;
 /// A string's place in the program's one dictionary.
 enum class code : std::uint32_t {};
 
-/// A column that DuckDB holds as an ENUM and Polars as a Categorical.
+/// A column that db-benchmark's own scripts give Polars as a Categorical.
 #ifdef BENCH_CATEGORIES_AS_STRINGS
 using category = std::string;
 #else
 using category = code;
 #endif
+
+/// A category as a key, which need not be copied.
+inline code view(code value) { return value; }
+inline std::string_view view(const std::string& value) { return value; }
 
 class dictionary {
  public:

@@ -88,6 +88,11 @@ concept scalar_shaped = std::is_arithmetic_v<decltype(detail::as_number(std::dec
 template <class T>
 concept word_shaped = scalar_shaped<T> && sizeof(detail::as_number(std::declval<const T&>())) <= 8;
 
+/// A scalar that equals another exactly when their numbers have the same bits, as floats do not.
+template <class T>
+concept integer_shaped =
+    word_shaped<T> && std::integral<decltype(detail::as_number(std::declval<const T&>()))>;
+
 /// Tested on the bits, since -ffast-math makes std::isnan false.
 STAGEFUSE_INLINE bool is_nan(double value) noexcept {
   return std::bit_cast<std::uint64_t>(value) << 1 > std::uint64_t{0x7ff} << 53;
@@ -194,6 +199,23 @@ consteval bool holds_throughout() {
 
 template <class T>
 concept standard_composite = tuple_shaped<T> || optional_shaped<T> || sequence_shaped<T>;
+
+/// What rules about keys share. `Rule::judge_users` decides for the types that are not the standard
+/// library's.
+template <class Rule>
+struct key_rule_base {
+  template <class T>
+  static consteval verdict judge() {
+    if constexpr (text_shaped<T> || scalar_shaped<T>)
+      return verdict::yes;
+    else if constexpr (std::is_pointer_v<T> || requires { typename T::element_type; })
+      return verdict::no;
+    else if constexpr (standard_composite<T>)
+      return verdict::ask_parts;
+    else
+      return Rule::template judge_users<T>();
+  }
+};
 
 /// A class with parts that we can name: a composite, a plain aggregate or a container.
 template <class T>

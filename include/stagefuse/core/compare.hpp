@@ -21,11 +21,10 @@ template <class A, class B>
 inline bool equal_keys(const A& a, const B& b) {
   if constexpr (text_shaped<A>) {
     return std::string_view(a) == std::string_view(b);
+  } else if constexpr (integer_shaped<A>) {
+    return detail::as_number(a) == detail::as_number(b);
   } else if constexpr (scalar_shaped<A>) {
-    if constexpr (std::is_integral_v<A>)
-      return a == b;
-    else
-      return detail::compare_keys(a, b) == 0;
+    return detail::compare_keys(a, b) == 0;
   } else if constexpr (optional_shaped<A>) {
     return a && b ? detail::equal_keys(*a, *b) : !a && !b;
   } else if constexpr (sequence_shaped<A>) {
@@ -37,7 +36,10 @@ inline bool equal_keys(const A& a, const B& b) {
     return a == b;
   } else {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
-      return (detail::equal_keys(detail::member<I>(a), detail::member<I>(b)) && ...);
+      if constexpr (few_integers<A>)
+        return (unsigned{detail::equal_keys(detail::member<I>(a), detail::member<I>(b))} & ... & 1U) != 0;
+      else
+        return (detail::equal_keys(detail::member<I>(a), detail::member<I>(b)) && ...);
     }(member_indexes<A>{});
   }
 }
@@ -85,16 +87,10 @@ template <class T>
 concept has_other_order =
     !has_own_order<T> && (requires(T& value) { value < value; } || requires(T& value) { value > value; });
 
-struct ordered_rule {
+struct ordered_rule : key_rule_base<ordered_rule> {
   template <class T>
-  static consteval verdict judge() {
-    if constexpr (text_shaped<T> || scalar_shaped<T>)
-      return verdict::yes;
-    else if constexpr (std::is_pointer_v<T> || requires { typename T::element_type; })
-      return verdict::no;
-    else if constexpr (standard_composite<T>)
-      return verdict::ask_parts;
-    else if constexpr (has_own_order<T>)
+  static consteval verdict judge_users() {
+    if constexpr (has_own_order<T>)
       return verdict::yes;
     else
       return plain_aggregate<T> && !has_other_order<T> ? verdict::ask_parts : verdict::no;

@@ -55,16 +55,10 @@ concept has_own_equality = requires(const T& value) { value == value; };
 template <class T>
 concept has_unusable_equality = !has_own_equality<T> && requires(T& value) { value == value; };
 
-struct hashable_rule {
+struct hashable_rule : key_rule_base<hashable_rule> {
   template <class T>
-  static consteval verdict judge() {
-    if constexpr (text_shaped<T> || scalar_shaped<T>)
-      return verdict::yes;
-    else if constexpr (std::is_pointer_v<T> || requires { typename T::element_type; })
-      return verdict::no;
-    else if constexpr (standard_composite<T>)
-      return verdict::ask_parts;
-    else if constexpr (has_own_equality<T>)
+  static consteval verdict judge_users() {
+    if constexpr (has_own_equality<T>)
       return has_std_hash<T> ? verdict::yes : verdict::no;
     else
       return plain_aggregate<T> && !has_unusable_equality<T> ? verdict::ask_parts : verdict::no;
@@ -75,8 +69,26 @@ struct hashable_rule {
 template <class T>
 concept hashable = holds_throughout<hashable_rule, T>();
 
+/// A tuple or struct that is hashed and compared member by member, with no say of the user's.
 template <class T>
-std::uint64_t hash_members(const T& record);
+concept memberwise = tuple_shaped<T> || (plain_aggregate<T> && !has_own_equality<T> && !has_std_hash<T>);
+
+struct integers_rule {
+  template <class T>
+  static consteval verdict judge() {
+    if constexpr (integer_shaped<T>)
+      return verdict::yes;
+    else
+      return memberwise<T> ? verdict::ask_parts : verdict::no;
+  }
+};
+
+/// So small and plain that comparing two costs less than a branch.
+template <class T>
+concept few_integers = sizeof(T) <= 32 && holds_throughout<integers_rule, T>();
+
+template <class T>
+STAGEFUSE_INLINE std::uint64_t hash_members(const T& record);
 template <class T>
 std::uint64_t hash_elements(const T& sequence);
 
@@ -86,8 +98,8 @@ STAGEFUSE_INLINE std::uint64_t hash_of(const T& key) {
   if constexpr (text_shaped<T>) {
     const std::string_view text = key;
     return text.size() <= longest_short_text ? hash_words(pack_short(text)) : hash_long_text(text);
-  } else if constexpr (std::is_integral_v<T>) {
-    return fold_product(static_cast<std::uint64_t>(key), golden_ratio);
+  } else if constexpr (integer_shaped<T>) {
+    return fold_product(static_cast<std::uint64_t>(detail::as_number(key)), golden_ratio);
   } else if constexpr (scalar_shaped<T>) {
     return mix(detail::ordered_bits(key));
   } else if constexpr (optional_shaped<T>) {
@@ -101,28 +113,54 @@ STAGEFUSE_INLINE std::uint64_t hash_of(const T& key) {
   }
 }
 
-template <class T>
-STAGEFUSE_INLINE std::uint64_t hash_next(std::uint64_t state, const T& part) {
-  if constexpr (scalar_shaped<T>)
-    return mix(state + detail::ordered_bits(part));
-  else
-    return mix(state + detail::hash_of(part));
-}
+/// Hashes members in turn. Narrow integers share a word, which the compiler lays out in advance.
+class member_hasher {
+ public:
+  template <class T>
+  STAGEFUSE_INLINE void add(const T& part) {
+    if constexpr (integer_shaped<T>) {
+      const auto number = detail::as_number(part);
+      constexpr unsigned bits = 8 * sizeof number;
+      add_bits(static_cast<std::uint64_t>(number) & ~std::uint64_t{0} >> (64 - bits), bits);
+    } else if constexpr (scalar_shaped<T>) {
+      add_bits(detail::ordered_bits(part), 64);
+    } else {
+      add_bits(detail::hash_of(part), 64);
+    }
+  }
+
+  STAGEFUSE_INLINE std::uint64_t value() const noexcept { return mix(state_ + word_); }
+
+ private:
+  STAGEFUSE_INLINE void add_bits(std::uint64_t number, unsigned bits) noexcept {
+    if (used_ + bits > 64) {
+      state_ = value();
+      word_ = used_ = 0;
+    }
+    word_ |= number << used_;
+    used_ += bits;
+  }
+
+  std::uint64_t state_ = 0;
+  std::uint64_t word_ = 0;
+  unsigned used_ = 0;
+};
 
 template <class T>
-inline std::uint64_t hash_members(const T& record) {
-  return [&]<std::size_t... I>(std::index_sequence<I...>) {
-    std::uint64_t state = 0;
-    ((state = detail::hash_next(state, detail::member<I>(record))), ...);
-    return state;
+STAGEFUSE_INLINE std::uint64_t hash_members(const T& record) {
+  return [&]<std::size_t... I>(std::index_sequence<I...>) STAGEFUSE_INLINE_LAMBDA {
+    member_hasher hasher;
+    (hasher.add(detail::member<I>(record)), ...);
+    return hasher.value();
   }(member_indexes<T>{});
 }
 
 template <class T>
 std::uint64_t hash_elements(const T& sequence) {
-  std::uint64_t state = mix(sequence.size());
-  for (const typename T::value_type& element : sequence) state = detail::hash_next(state, element);
-  return state;
+  member_hasher hasher;
+  hasher.add(mix(sequence.size()));
+  for (const typename T::value_type& element : sequence) hasher.add(element);
+  return hasher.value();
 }
 
 }  // namespace detail

@@ -53,7 +53,7 @@ class hashed_sides {
   static void weigh_first_keys(const bucket& records, table& weights, task& work) {
     constexpr std::size_t enough_bytes = std::size_t{16} << 10;
     std::size_t seen = 0;
-    bucket_reader(work, records.uncounted()).read_while([&](byte_reader& in) {
+    bucket_reader(work, records.uncounted()).read_while([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
       const std::byte* const record = in.position();
       const auto key = form::read(in);
       in.skip<V>();
@@ -68,7 +68,7 @@ class hashed_sides {
   static void split_side(const split_request& request, std::size_t side, const typename form::stored& heavy,
                          task& work) {
     page_writer pages(work, request.parts + 1);
-    bucket_reader(work, request.sides[side]).read_all([&](byte_reader& in) {
+    bucket_reader(work, request.sides[side]).read_all([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
       const std::byte* const record = in.position();
       const auto key = form::read(in);
       in.skip<V>();

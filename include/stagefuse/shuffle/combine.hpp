@@ -51,9 +51,9 @@ class combining_writer : scattering_sink {
     } else if (mode_ == mode::bypassed) {
       bypass(key, hash, static_cast<passed>(value));
     } else if constexpr (can_queue) {
-      table_.prefetch_slot(hash);
       queue_.emplace_back(queued{form::keep(key, queued_text_), hash, value});
-      if (queue_.size() == queue_length || queued_text_.bytes() >= cached_bytes) take_queued();
+      if (queue_.size() == queue_length || (may_own_heap<K> && queued_text_.bytes() >= most_queued_text))
+        take_queued();
     } else {
       take(key, hash, static_cast<passed>(value));
     }
@@ -80,9 +80,10 @@ class combining_writer : scattering_sink {
   };
 
   static constexpr bool can_queue = std::is_trivially_copy_constructible_v<queued> && sizeof(queued) <= 128;
-  static constexpr std::size_t queue_length = 128;
+  static constexpr std::size_t queue_length = 64;
+  static constexpr std::size_t most_queued_text = std::size_t{192} << 10;
   static constexpr std::size_t entry_bytes = sizeof(entry) + 16;  // with its slots
-  static constexpr std::size_t cached_bytes = std::size_t{192} << 10;
+  static constexpr std::size_t cached_bytes = std::size_t{1} << 20;
   static constexpr std::size_t most_bytes = std::size_t{8} << 20;
 
   template <class Probe, class Value>
@@ -111,27 +112,28 @@ class combining_writer : scattering_sink {
     take(key, hash, std::forward<Value>(value));
   }
 
-  /// Sorts the queue into hits and misses without branching, so that cache misses overlap and neither loop
-  /// mispredicts. All of a key's records fall on one side, and so keep their order.
+  /// Looks the queue up in steps that do not branch, so that cache misses overlap and nothing is
+  /// mispredicted. All of a key's records are hits or all are misses, and so they keep their order.
   STAGEFUSE_NOINLINE void take_queued() {
-    std::array<std::pair<entry*, queued*>, queue_length> hits;
-    std::array<queued*, queue_length> misses;
-    std::size_t hit_count = 0;
-    std::size_t miss_count = 0;
-    const bool any_entry = table_.size() != 0;
-    for (queued& each : queue_) {
-      const auto [candidate, is_hit] =
-          any_entry ? table_.glance(each.key, each.hash) : std::pair<entry*, bool>();
-      hits[hit_count] = {candidate, &each};
-      misses[miss_count] = &each;
-      hit_count += std::size_t{is_hit};
-      miss_count += std::size_t{!is_hit};
+    const std::span<queued> batch = queue_.span();
+    std::array<entry*, queue_length> candidates;
+    std::uint64_t hits = 0;
+    if (table_.size() != 0) {
+      for (std::size_t i = 0; i < batch.size(); ++i) prefetch(candidates[i] = table_.glance(batch[i].hash));
+      for (std::size_t i = batch.size(); i-- > 0;)
+        hits = 2 * hits + std::uint64_t{form::plainly_equal(candidates[i]->key, batch[i].key)};
     }
-    for (const auto& [found, each] : std::span(hits).first(hit_count))
-      combiner_.add(found->value, std::move(each->value));
-    repeats_ += hit_count;
-    for (queued* each : std::span(misses).first(miss_count))
-      take(each->key, each->hash, std::move(each->value));
+    std::uint64_t misses = ~hits & (batch.empty() ? 0 : ~std::uint64_t{0} >> (64 - batch.size()));
+    std::size_t repeats = 0;
+    for (; hits != 0; hits &= hits - 1, ++repeats) {
+      const auto i = static_cast<std::size_t>(std::countr_zero(hits));
+      combiner_.add(candidates[i]->value, std::move(batch[i].value));
+    }
+    repeats_ += repeats;
+    for (; misses != 0; misses &= misses - 1) {
+      queued& each = batch[static_cast<std::size_t>(std::countr_zero(misses))];
+      take(each.key, each.hash, std::move(each.value));
+    }
     queue_.clear();
     queued_text_.clear();
     review();
@@ -160,10 +162,11 @@ class combining_writer : scattering_sink {
     if (mode_ == mode::bypassed) return;
     const std::size_t keys = table_.size();
     const std::size_t bytes = keys * entry_bytes + table_.key_bytes() + heap_bytes_;
-    if (mode_ == mode::small && bytes < cached_bytes && keys < most_keys_ / 16) return;
+    if (mode_ == mode::small && bytes < cached_bytes && keys < most_keys_ / 8) return;
     const bool full = keys >= most_keys_ || bytes >= most_bytes;
-    const bool pays =
-        mode_ == mode::small || (full ? repeats_ >= keys : keys < most_keys_ / 8 || repeats_ * 32 >= keys);
+    if (mode_ == mode::small) uncounted_keys_ = keys;
+    const std::size_t counted = keys - uncounted_keys_;
+    const bool pays = full ? repeats_ >= counted : counted < most_keys_ / 16 || repeats_ * 32 >= counted;
     mode_ = pays ? mode::large : mode::bypassed;
     to_bypass_ = 32 * most_keys_;
     if (full || !pays) flush();
@@ -173,8 +176,7 @@ class combining_writer : scattering_sink {
     const stopwatch timing(report_->shuffle_write_seconds);
     for (entry& each : table_.entries()) output_.write(each.key, form::hash(each.key), std::move(each.value));
     table_.clear();
-    repeats_ = 0;
-    heap_bytes_ = 0;
+    repeats_ = uncounted_keys_ = heap_bytes_ = 0;
   }
 
   Combiner combiner_;
@@ -183,7 +185,8 @@ class combining_writer : scattering_sink {
   key_table<K, C> table_;
   std::size_t most_keys_;
   mode mode_ = mode::small;
-  std::size_t repeats_ = 0;  // not counted while the table is small
+  std::size_t repeats_ = 0;
+  std::size_t uncounted_keys_ = 0;  // came while the table was small, when repeats are not counted
   std::size_t to_bypass_ = 0;
   std::size_t heap_bytes_ = 0;
   std::size_t unweighed_bytes_ = 0;
@@ -204,7 +207,7 @@ class combining_merger {
 
   void load(std::span<const bucket> buckets) {
     table_.clear();
-    bucket_reader(*task_, buckets[0]).read_all([&](byte_reader& in) {
+    bucket_reader(*task_, buckets[0]).read_all([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
       const auto key = form::read(in);
       C value = in.read<C>();
       table_.update_or_add(

@@ -1,7 +1,7 @@
 #pragma once
 
-// The forms that a key of type K takes inside a shuffle. Strings get one of their own; every other key is
-// hashed and compared in whatever spelling it arrives.
+// The forms that a key of type K takes inside a shuffle. Strings get one of their own, also
+// inside tuples and structs; every other key is hashed and compared in whatever spelling it arrives.
 
 #include <array>
 #include <cstring>
@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include <stagefuse/core/compare.hpp>
+#include <stagefuse/core/footprint.hpp>
 #include <stagefuse/core/hash.hpp>
 #include <stagefuse/core/serialize.hpp>
 #include <stagefuse/runtime/arena.hpp>
@@ -164,6 +165,73 @@ struct key_form<std::string> {
   }
   STAGEFUSE_INLINE static std::string_view initialiser(const packed_text& key) noexcept { return key.view(); }
 };
+
+struct packable_rule {
+  template <class T>
+  static consteval verdict judge() {
+    if constexpr (has_serializer<T>)
+      return verdict::no;
+    else if constexpr (std::same_as<T, std::string> || scalar_shaped<T>)
+      return verdict::yes;
+    else
+      return memberwise<T> ? verdict::ask_parts : verdict::no;
+  }
+};
+
+/// A tuple or struct of strings and scalars.
+template <class K>
+concept packs_its_text = has_members<K> && may_own_heap<K> && holds_throughout<packable_rule, K>();
+
+/// Each member takes its own form, so the key is copied as words and never allocates.
+template <class K, class Indexes = member_indexes<K>>
+struct memberwise_form;
+
+template <class K, std::size_t... I>
+struct memberwise_form<K, std::index_sequence<I...>> {
+  template <std::size_t N>
+  using part = key_form<member_t<N, K>>;
+  using stored = std::tuple<typename part<I>::stored...>;
+
+  template <class Key>
+  STAGEFUSE_INLINE static stored probe(const Key& key) {
+    return {part<I>::probe(detail::member<I>(key))...};
+  }
+  STAGEFUSE_INLINE static stored read(byte_reader& in) { return stored{part<I>::read(in)...}; }
+
+  STAGEFUSE_INLINE static std::uint64_t hash(const stored& key) {
+    member_hasher hasher;
+    const auto add = [&]<class Form>(Form, const auto& member) STAGEFUSE_INLINE_LAMBDA {
+      if constexpr (scalar_shaped<typename Form::stored>)
+        hasher.add(member);
+      else
+        hasher.add(Form::hash(member));
+    };
+    (add(part<I>{}, std::get<I>(key)), ...);
+    return hasher.value();
+  }
+  STAGEFUSE_INLINE static bool equal(const stored& kept, const stored& key) {
+    return (part<I>::equal(std::get<I>(kept), std::get<I>(key)) && ...);
+  }
+  STAGEFUSE_INLINE static bool plainly_equal(const stored& kept, const stored& key) {
+    return (unsigned{part<I>::plainly_equal(std::get<I>(kept), std::get<I>(key))} & ...) != 0;
+  }
+
+  STAGEFUSE_INLINE static std::size_t size(const stored& key) {
+    return (part<I>::size(std::get<I>(key)) + ...);
+  }
+  STAGEFUSE_INLINE static void write(byte_writer& out, const stored& key) {
+    (part<I>::write(out, std::get<I>(key)), ...);
+  }
+  STAGEFUSE_INLINE static stored keep(const stored& key, arena& memory) {
+    return {part<I>::keep(std::get<I>(key), memory)...};
+  }
+  STAGEFUSE_INLINE static K initialiser(const stored& key) {
+    return K{member_t<I, K>(part<I>::initialiser(std::get<I>(key)))...};
+  }
+};
+
+template <packs_its_text K>
+struct key_form<K> : memberwise_form<K> {};
 
 /// How to pass a T (a reference) out of a hot loop: as a copy if that is cheap, so that it needs no address
 /// there.

@@ -81,7 +81,7 @@ class value_reader {
       positions_ = positions_.subspan(1);
       if (!take(in)) return true;
     }
-    return records_.read_while([&](byte_reader& in) {
+    return records_.read_while([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
       in.skip<K>();
       return take(in);
     });
@@ -147,13 +147,14 @@ class key_groups {
     const bool streams = records.has_one_key && is_oversized(records, work);
     side.lists.clear();
     side.streamed = streams ? records : bucket();
-    bucket_reader(work, streams ? records : side.holder.hold(records, work)).read_while([&](byte_reader& in) {
-      const auto probe = form::read(in);
-      const std::uint32_t group = keys_.add(probe, form::hash(probe));
-      if (!streams) side.lists.add(group, in.position());
-      in.skip<V>();
-      return !streams;
-    });
+    bucket_reader(work, streams ? records : side.holder.hold(records, work))
+        .read_while([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
+          const auto probe = form::read(in);
+          const std::uint32_t group = keys_.add(probe, form::hash(probe));
+          if (!streams) side.lists.add(group, in.position());
+          in.skip<V>();
+          return !streams;
+        });
   }
 
   key_table<K, no_value> keys_;

@@ -80,16 +80,12 @@ class key_table {
     return update_or_add(key, hash, number, [] { return Value{}; }, number);
   }
 
-  /// One probe with no branch, in a table that is not empty: an entry, and whether it is the key's. A key
+  /// One probe with no branch, in a table that is not empty: the entry that is most likely the key's. A key
   /// that is present may be missed, but then always, until the table changes.
-  STAGEFUSE_INLINE std::pair<entry*, bool> glance(const typename form::stored& key,
-                                                  std::uint64_t hash) const {
+  STAGEFUSE_INLINE entry* glance(std::uint64_t hash) const noexcept {
     const std::size_t number = number_in(slots_[hash & mask_], hash);
-    entry* candidate = &entries_[branchless<std::size_t>(is_entry(number), number, 0)];
-    return {candidate, form::plainly_equal(candidate->key, key)};
+    return &entries_[branchless<std::size_t>(is_entry(number), number, 0)];
   }
-
-  STAGEFUSE_INLINE void prefetch_slot(std::uint64_t hash) const noexcept { prefetch(&slots_[hash & mask_]); }
 
   std::span<entry> entries() const noexcept { return entries_.span(); }
   std::size_t size() const noexcept { return entries_.size(); }
@@ -112,7 +108,7 @@ class key_table {
 
   /// Part of the hash spares most comparisons with other keys. A number is compared faster than that is
   /// checked.
-  static constexpr bool has_tags = !word_shaped<K>;
+  static constexpr bool has_tags = !word_shaped<K> && !(few_integers<K> && sizeof(K) <= 8);
 
   /// The entry in a slot, unless the slot is empty or holds another hash.
   STAGEFUSE_INLINE std::size_t number_in(std::uint32_t slot,

@@ -31,7 +31,7 @@ template <class Record, class Order>
 map_output scatter_by_range(const bucket& records, const key_ranges<typename Record::key, Order>& ranges,
                             Order order, task& work) {
   page_writer pages(work, ranges.buckets());
-  bucket_reader(work, records).read_all([&](byte_reader& in) {
+  bucket_reader(work, records).read_all([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
     const std::byte* const record = in.position();
     in.skip<typename Record::prefix>();
     const std::size_t range = ranges.bucket_of(in.read<sort_key_t<typename Record::key, Order>>(), order);
@@ -86,7 +86,7 @@ class sorted_reader {
         return true;
       }
       sorted_ = {};
-      const bool more = in_order_.read_while([&](byte_reader& in) {
+      const bool more = in_order_.read_while([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
         in.skip<typename Record::prefix>();
         return take(in);
       });
@@ -124,18 +124,19 @@ class sorted_reader {
     // Only a comparator that is no strict order can fail to make a bucket smaller.
     if (is_oversized(records, *task_) && records.bytes() < parent_bytes) return split(records);
     sorter_.clear();
-    bucket_reader(*task_, holder_.hold(records, *task_)).read_all([&](byte_reader& in) {
-      in.skip<typename Record::prefix>();
-      sorter_.add(in);
-      in.skip<typename Record::rest>();
-    });
+    bucket_reader(*task_, holder_.hold(records, *task_))
+        .read_all([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
+          in.skip<typename Record::prefix>();
+          sorter_.add(in);
+          in.skip<typename Record::rest>();
+        });
     sorted_ = sorter_.sorted();
   }
 
   STAGEFUSE_NOINLINE void split(const bucket& records) {
     const std::size_t bounds = std::max<std::size_t>(bounds_for(records.bytes(), *task_), 1);
     auto sampler = key_sampler<K>::for_bounds(bounds);
-    bucket_reader(*task_, records.uncounted()).read_all([&](byte_reader& in) {
+    bucket_reader(*task_, records.uncounted()).read_all([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
       in.skip<typename Record::prefix>();
       sampler.offer([key = in]() { return byte_reader(key).read<K>(); });
       in.skip<K>();

@@ -47,7 +47,7 @@ class joining_merger {
 
   bool fill(record_block<record>& block) {
     if (continue_group(block)) return true;
-    const bool more = left_.read_while([&](byte_reader& in) {
+    const bool more = left_.read_while([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
       match_one(in, block);
       return block.has_room();
     });
@@ -93,7 +93,7 @@ class joining_merger {
 
   /// Returns whether the block is full.
   bool continue_group(record_block<record>& block) {
-    return partners_.read_while([&](byte_reader& in) {
+    return partners_.read_while([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
       block.emplace_back(form::initialiser(right_.key(group_)),
                          both(current_left_value(), right_value(in.read<W>())));
       return block.has_room();

@@ -52,7 +52,7 @@ class membership_merger {
 
   void load(std::span<const bucket> buckets) {
     right_.clear();
-    bucket_reader(*task_, buckets[1]).read_all([&](byte_reader& in) {
+    bucket_reader(*task_, buckets[1]).read_all([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
       const auto key = form::read(in);
       right_.add(key, form::hash(key));
     });
@@ -60,7 +60,7 @@ class membership_merger {
   }
 
   bool fill(record_block<record>& block) {
-    return left_.read_while([&](byte_reader& in) {
+    return left_.read_while([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
       auto key = form::read(in);
       auto* found = right_.find(key, form::hash(key));
       const bool keep = Wanted == membership::absent ? found == nullptr
