@@ -48,7 +48,7 @@ TEST_CASE("take computes no more than it needs") {
   CHECK((billion | sf::take(0)).empty());
   CHECK(ctx.jobs().empty());
   CHECK((billion | sf::take(3)) == up_to(3));
-  CHECK(computed == 3);
+  CHECK(over_all_ranks(computed) == 3);
   CHECK(last_job_tasks(ctx) == std::vector<std::size_t>{1});
 }
 
@@ -66,7 +66,7 @@ TEST_CASE("the rounds of take share one run of the shuffle") {
   std::atomic<number> computed = 0;
   CHECK((sf::dataset(watched(ctx, 10, 1, computed) | sf::repartition(30)) | sf::take(20)).size() == 10);
   CHECK(ctx.jobs().size() > 1);
-  CHECK(computed == 10);
+  CHECK(over_all_ranks(computed) == 10);
 }
 
 TEST_CASE("top, takeOrdered, min and max match a stable sort, so the earlier of equals wins") {
@@ -134,10 +134,10 @@ TEST_CASE("toLocalIterator is lazy, and works with standard and range-v3 views")
   std::atomic<number> computed = 0;
   const sf::stream<number> records =
       watched(make_context(), number{1} << 50, 4, computed) | sf::toLocalIterator;
-  CHECK(computed == 0);
+  CHECK(over_all_ranks(computed) == 0);
   CHECK((records | ranges::views::take(3) | ranges::to<numbers>) == up_to(3));
   CHECK(*(records | std::views::filter([](number n) { return n > 100; })).begin() == 101);
-  CHECK(computed < 10'000);
+  CHECK(over_all_ranks(computed) < 10'000);
 }
 
 TEST_CASE("toLocalIterator keeps throwing after a failure, rather than skip what was lost") {
@@ -145,7 +145,7 @@ TEST_CASE("toLocalIterator keeps throwing after a failure, rather than skip what
   const auto records =
       sf::dataset(sf::range(make_context(), 0, 4, 1, 4) | sf::map(fail_at_two)) | sf::toLocalIterator;
   for (int attempt = 0; attempt < 2; ++attempt)
-    CHECK_FAILS(std::domain_error, "two", numbers(records.begin(), records.end()));
+    CHECK_FAILS_IN_TASK(std::domain_error, "two", numbers(records.begin(), records.end()));
 }
 
 TEST_CASE("foreach and foreachPartition visit each partition in order") {
@@ -153,8 +153,15 @@ TEST_CASE("foreach and foreachPartition visit each partition in order") {
     const auto input = spread(ctx, up_to(100 * partitions), partitions);
     std::vector<numbers> seen(static_cast<std::size_t>(partitions));
     const auto note = [&](number n) { seen[static_cast<std::size_t>(n / 100)].push_back(n); };
+    const auto check_seen = [&] {
+      const std::vector<numbers> expected = sliced(up_to(100 * partitions), partitions);
+      for (std::size_t i = 0; i < seen.size(); ++i) {
+        CHECK(over_all_ranks(seen[i].empty() ? 0 : 1) == 1);
+        if (!seen[i].empty()) CHECK(seen[i] == expected[i]);
+      }
+    };
     input | sf::foreach (note);
-    CHECK(flattened(seen) == up_to(100 * partitions));
+    check_seen();
 
     std::atomic<number> calls = 0;
     const auto note_all = sf::foreachPartition([&](auto&& records) {
@@ -164,7 +171,7 @@ TEST_CASE("foreach and foreachPartition visit each partition in order") {
     for (numbers& partition : seen) partition.clear();
     input | note_all;
     spread(ctx, numbers{}, partitions) | note_all;
-    CHECK(flattened(seen) == up_to(100 * partitions));
-    CHECK(calls == 2 * partitions);
+    check_seen();
+    CHECK(over_all_ranks(calls) == 2 * partitions);
   });
 }

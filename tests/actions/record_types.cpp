@@ -29,7 +29,8 @@ TEST_CASE("actions take bool records") {
   CHECK((flags | sf::takeSample(true, 5, 0)).size() == 5);
 }
 
-TEST_CASE("actions take records that can only be moved") {
+// Ranks refuse a unique_ptr.
+TEST_CASE("actions take records that can only be moved", "[one_process]") {
   using box = std::unique_ptr<number>;
   const auto boxes =
       sf::range(make_context(), 0, 100) | sf::map([](number n) { return std::make_unique<number>(n); });

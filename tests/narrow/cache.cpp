@@ -27,28 +27,28 @@ struct watched_source {
 
 TEST_CASE_METHOD(watched_source, "without a cache, each action computes afresh") {
   CHECK(records_of(records) == records_of(records));
-  CHECK(computed == 16'000);
+  CHECK(over_all_ranks(computed) == 16'000);
 }
 
 TEST_CASE_METHOD(watched_source, "a cache is lazy, computes once, and keeps the partitions") {
   const sf::dataset<number> cached = records | sf::cache;
-  CHECK(computed == 0);
+  CHECK(over_all_ranks(computed) == 0);
   for (int round = 0; round < 3; ++round) CHECK(partitions_of(cached) == sliced(up_to(8000), 8));
-  CHECK(computed == 8000);
+  CHECK(over_all_ranks(computed) == 8000);
 }
 
 TEST_CASE_METHOD(watched_source, "an action that stops early leaves only whole partitions in a cache") {
   const sf::dataset<number> cached = records | sf::cache;
   CHECK((cached | sf::first) == 0);
-  CHECK(computed == 1000);
+  CHECK(over_all_ranks(computed) == 1000);
   CHECK(records_of(cached) == up_to(8000));
-  CHECK(computed == 8000);
+  CHECK(over_all_ranks(computed) == 8000);
 }
 
 TEST_CASE_METHOD(watched_source, "a partition that failed half way is not taken for cached") {
   const sf::dataset<number> cached = records | sf::cache;
   failing = 3500;
-  CHECK_FAILS(std::domain_error, "unlucky", records_of(cached));
+  CHECK_FAILS_IN_TASK(std::domain_error, "unlucky", records_of(cached));
   failing = -1;
   CHECK(records_of(cached) == up_to(8000));
 }
@@ -58,14 +58,15 @@ TEST_CASE_METHOD(watched_source, "tasks that first touch one cached shuffle toge
   const auto count = [&](number) { return ++after_shuffle > 0; };
   const sf::dataset<number> cached = records | sf::repartition(1) | sf::filter(count) | sf::cache;
   CHECK((sf::range(ctx, 0, 8, 1, 8) | sf::cartesian(cached) | sf::count) == 64'000);
-  CHECK(computed == 8000);
-  CHECK(after_shuffle == 8000);
+  CHECK(over_all_ranks(computed) == 8000);
+  CHECK(over_all_ranks(after_shuffle) == 8000);
 
   CHECK(records_of(cached) == up_to(8000));
   CHECK(last_job(ctx).stages.size() == 1);
 }
 
-TEST_CASE_METHOD(watched_source, "jobs on several threads fill one cache between them") {
+// Ranks run their actions on one thread.
+TEST_CASE_METHOD(watched_source, "jobs on several threads fill one cache between them", "[one_process]") {
   const sf::dataset<number> cached = records | sf::cache;
   std::vector<numbers> results(6);
   {
@@ -74,7 +75,7 @@ TEST_CASE_METHOD(watched_source, "jobs on several threads fill one cache between
     for (numbers& result : results) readers.emplace_back([&] { result = records_of(cached); });
   }
   CHECK(results == std::vector(6, up_to(8000)));
-  CHECK(computed == 8000);
+  CHECK(over_all_ranks(computed) == 8000);
 }
 
 TEST_CASE("a full cache lets go of its lineage, and its last handle frees the records") {
@@ -86,7 +87,7 @@ TEST_CASE("a full cache lets go of its lineage, and its last handle frees the re
   CHECK(captured.use_count() > 1);
   CHECK((cached | sf::count) == 10);
   CHECK(captured.use_count() == 1);
-  CHECK(record.use_count() == 11);
+  CHECK(over_all_ranks(record.use_count() - 1) == 10);
   cached = {};
   CHECK(record.use_count() == 1);
 }

@@ -82,5 +82,5 @@ TEST_CASE("a record passes through the whole chain before the next is made, and 
   const auto chain = sf::range(make_context(), 0, 5, 1, 1) | sf::map(note_map) | sf::filter(note_filter);
   CHECK(calls.empty());
   CHECK((chain | sf::collect) == numbers{0, 2, 4});
-  CHECK(calls == "mfmfmfmfmf");
+  on_one_rank([&] { CHECK(calls == "mfmfmfmfmf"); });
 }

@@ -107,7 +107,7 @@ TEST_CASE("zipWithIndex counts through the partitions, computing its input once"
       return n % 3000 < 1000;
     };
     CHECK(records_of(counting(ctx, 1, 9000, partitions) | sf::filter(keep) | sf::zipWithIndex) == expected);
-    CHECK(calls == 8999);
+    CHECK(over_all_ranks(calls) == 8999);
   });
 }
 

@@ -95,10 +95,11 @@ TEST_CASE("a type's own equality, hash, order and serializer rule") {
   check_key_spellings<caseless>(
       {{caseless("a"), caseless("A")}, {caseless("Bb"), caseless("bB")}, {caseless("c")}},
       [](const caseless& a, const caseless& b) { return a.text() == b.text(); });
-  CHECK(caseless_reads > 0);
+  CHECK(over_all_ranks(caseless_reads) > 0);
 }
 
-TEST_CASE("a type with no serializer and a useless hash is still a key") {
+// Ranks refuse such a type.
+TEST_CASE("a type with no serializer and a useless hash is still a key", "[one_process]") {
   std::vector<opaque> keys;
   keys.reserve(40);
   for (int i = 0; i < 40; ++i) keys.emplace_back(i);
@@ -130,7 +131,8 @@ TEST_CASE("pouring one table's output into another takes a few comparisons a key
     const sf::dataset<counted_key> input = sf::range(make_context(), 0, 2 * keys, 1, 2) | sf::map(key_of);
     const sf::dataset<counted_key> once = input | sf::distinct(2);
     CHECK((once | sf::distinct(1) | sf::count) == keys);
-    CHECK(comparisons >= keys);
-    CHECK(comparisons < keys * 3 * 2);  // a key enters a combining table three times, and may be probed twice
+    CHECK(over_all_ranks(comparisons) >= keys);
+    CHECK(over_all_ranks(comparisons) <
+          keys * 3 * 2);  // a key enters a combining table three times, and may be probed twice
   }
 }

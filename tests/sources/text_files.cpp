@@ -151,7 +151,8 @@ TEST_CASE("5,000 files are read within 64 descriptors") {
   CHECK(read_whole(ctx, folder.path()).size() == 5000);
 }
 
-TEST_CASE("a named pipe is read once, and a second action says so") {
+// Each rank would make the pipe, and write to it.
+TEST_CASE("a named pipe is read once, and a second action says so", "[one_process]") {
   const scratch_folder folder;
   const std::string path = folder.path("pipe");
   REQUIRE(::mkfifo(path.c_str(), 0600) == 0);
@@ -162,7 +163,8 @@ TEST_CASE("a named pipe is read once, and a second action says so") {
 }
 
 #ifdef __linux__
-TEST_CASE("files that misstate their size are read to their real end") {
+// Each process sees a /proc of its own.
+TEST_CASE("files that misstate their size are read to their real end", "[one_process]") {
   const sf::context ctx = make_context();
   for (const char* path : {"/proc/version", "/sys/devices/system/cpu/online"}) {
     std::string line;
@@ -175,7 +177,8 @@ TEST_CASE("files that misstate their size are read to their real end") {
   }
 }
 
-TEST_CASE("a file that opens but cannot be read is an error, and the next job works") {
+// Each process sees a /proc of its own.
+TEST_CASE("a file that opens but cannot be read is an error, and the next job works", "[one_process]") {
   const sf::context ctx = make_context();
   // Nothing is mapped at address 0, so the first read fails even for root.
   CHECK_FAILS(sf::io_error, "cannot read \"/proc/self/mem\": ", read_lines(ctx, "/proc/self/mem"));

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "support/ranks.hpp"
+
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -8,20 +11,23 @@
 
 namespace test {
 
-/// A fresh folder, removed with all that it holds.
+/// A fresh folder, removed with all that it holds. Ranks share it.
 class scratch_folder {
  public:
   scratch_folder() {
-    do {
-      root_ = std::filesystem::temp_directory_path() /
-              ("stagefuse-test-" + std::to_string(std::random_device{}()));
-    } while (!std::filesystem::create_directory(root_));
+    std::int64_t number = 0;
+    on_one_rank([&] {
+      do {
+        number = std::random_device{}();
+      } while (!std::filesystem::create_directory(path_for(number)));
+    });
+    root_ = path_for(over_all_ranks(number));
   }
   scratch_folder(const scratch_folder&) = delete;
   scratch_folder& operator=(const scratch_folder&) = delete;
   ~scratch_folder() {
     std::error_code ignored;
-    std::filesystem::remove_all(root_, ignored);
+    on_one_rank([&] { std::filesystem::remove_all(root_, ignored); });
   }
 
   std::string path() const { return root_.string(); }
@@ -29,14 +35,20 @@ class scratch_folder {
 
   /// Creates or replaces a file, and the folders above it. Returns its path.
   std::string write(std::string_view name, std::string_view bytes) const {
-    std::filesystem::create_directories((root_ / name).parent_path());
-    std::ofstream file(root_ / name, std::ios::binary);
-    file.exceptions(std::ios::failbit | std::ios::badbit);
-    file << bytes << std::flush;
+    on_one_rank([&] {
+      std::filesystem::create_directories((root_ / name).parent_path());
+      std::ofstream file(root_ / name, std::ios::binary);
+      file.exceptions(std::ios::failbit | std::ios::badbit);
+      file << bytes << std::flush;
+    });
     return path(name);
   }
 
  private:
+  static std::filesystem::path path_for(std::int64_t number) {
+    return std::filesystem::temp_directory_path() / ("stagefuse-test-" + std::to_string(number));
+  }
+
   std::filesystem::path root_;
 };
 

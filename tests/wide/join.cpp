@@ -98,7 +98,8 @@ TEST_CASE("a join streams a key with ten billion matches") {
   CHECK((hot | sf::join(hot) | sf::take(3)).size() == 3);
 }
 
-TEST_CASE("a join does not hold all the matches of one record at once") {
+// Its records count their copies through a pointer, which ranks refuse.
+TEST_CASE("a join does not hold all the matches of one record at once", "[one_process]") {
   const sf::context ctx = make_context();
   const std::vector left{std::pair{number{0}, std::make_shared<int>()}};
   const auto copies = [](const std::shared_ptr<int>& value, number) { return value.use_count(); };

@@ -98,7 +98,7 @@ TEST_CASE("sortBy computes its input and each key once, in one job") {
   };
   CHECK((sf::range(ctx, 0, 7) | sf::sortBy(remainder, std::greater{}, 2) | sf::collect) ==
         numbers{2, 5, 1, 4, 0, 3, 6});
-  CHECK(calls == 7);
+  CHECK(over_all_ranks(calls) == 7);
   CHECK(ctx.jobs().size() == 1);
   CHECK(last_job_tasks(ctx) == std::vector<std::size_t>{4, 2});
 }

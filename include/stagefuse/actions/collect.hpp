@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include <stagefuse/core/step.hpp>
@@ -13,15 +14,27 @@ namespace detail {
 template <class P>
 std::vector<record_t<P>> collect_from(action& run, const P& input, std::size_t partitions,
                                       function_ref<partition_range()> choose) {
-  gatherer<record_t<P>> result(partitions);
-  run.run(choose, [&](task& work) {
-    record_store<record_t<P>> kept(*work.memory);
-    cursor_t<P>(input, work, work.partition()).drain([&](reference_t<P> record) {
-      kept.push_back(detail::own(static_cast<reference_t<P>>(record)));
-    });
-    work.report.output_records = static_cast<std::int64_t>(kept.size());
-    result.add(work.index, std::move(kept));
-  });
+  using T = record_t<P>;
+  run.expect_posts<T>();
+  gatherer<T> result(partitions);
+  const auto receive = [&](std::size_t index, std::span<const std::byte> bytes) {
+    record_store<T> kept(run.context().memory);
+    detail::decode_each<T>(bytes, [&](T&& record) { kept.push_back(std::move(record)); });
+    result.add(index, std::move(kept));
+  };
+  const byte_receiver receiver = receive;
+  run.run(
+      choose,
+      [&](task& work) {
+        record_store<T> kept(*work.memory);
+        cursor_t<P>(input, work, work.partition()).drain([&](reference_t<P> record) {
+          kept.push_back(detail::own(static_cast<reference_t<P>>(record)));
+        });
+        work.report.output_records = static_cast<std::int64_t>(kept.size());
+        for (std::size_t i = 0; i < kept.blocks(); ++i) detail::post_each<T>(work, kept.block(i));
+        result.add(work.index, std::move(kept));
+      },
+      &receiver);
   return result.finish();
 }
 
@@ -32,8 +45,9 @@ std::vector<record_t<P>> collect_all(action& run, const P& input) {
 
 template <class P>
 std::vector<record_t<P>> collect_all(const char* name, const P& input) {
-  action run(name, input);
-  return detail::collect_all(run, input);
+  std::vector<record_t<P>> records;
+  detail::perform(name, input, [&](action& run) { records = detail::collect_all(run, input); });
+  return records;
 }
 
 struct make_collect {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include <stagefuse/core/step.hpp>
@@ -30,9 +31,12 @@ class distinct_sketch {
     rank = std::max(rank, static_cast<std::uint8_t>(std::countl_zero(hash << index_bits_ | 1) + 1));
   }
 
-  void add(const distinct_sketch& other) noexcept {
+  std::span<const std::byte> registers() const noexcept { return std::as_bytes(std::span(registers_)); }
+
+  /// Takes in the registers of another sketch of the same size.
+  void merge(std::span<const std::byte> others) noexcept {
     for (std::size_t i = 0; i < registers_.size(); ++i)
-      registers_[i] = std::max(registers_[i], other.registers_[i]);
+      registers_[i] = std::max(registers_[i], static_cast<std::uint8_t>(others[i]));
   }
 
   std::int64_t estimate() const noexcept {
@@ -63,14 +67,19 @@ std::int64_t count_approx_distinct(const P& input, double error) {
   using form = key_form<record_t<P>>;
   distinct_sketch all(error);
   std::mutex mutex;
-  action run("countApproxDistinct", input);
-  run.run(run.all_partitions(), [&](task& work) {
-    distinct_sketch part(error);
-    cursor_t<P>(input, work, work.partition()).drain([&](const auto& record) {
-      part.add(form::hash(form::probe(record)));
+  detail::perform("countApproxDistinct", input, [&](action& run) {
+    run.require_same(all.registers().size(), "the error of countApproxDistinct");
+    run.run(run.all_partitions(), [&](task& work) {
+      distinct_sketch part(error);
+      cursor_t<P>(input, work, work.partition()).drain([&](const auto& record) {
+        part.add(form::hash(form::probe(record)));
+      });
+      const std::lock_guard lock(mutex);  // sketches merge to the same bits in any order
+      all.merge(part.registers());
     });
-    const std::lock_guard lock(mutex);  // sketches merge to the same bits in any order
-    all.add(part);
+    if (cluster* const peers = run.peers())
+      peers->share(all.registers(),
+                   [&](std::size_t, std::span<const std::byte> others) { all.merge(others); });
   });
   return all.estimate();
 }

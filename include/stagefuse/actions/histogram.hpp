@@ -32,6 +32,7 @@ histogram_result count_between(action& run, const P& input, std::vector<double> 
     });
     return counts;
   };
+  if (run.peers() != nullptr) run.require_same(detail::hash_of(edges), "the edges of histogram");
   std::vector<std::int64_t> counts(edges.size() - 1);
   for (const auto& part : detail::run_partitions(run, input, run.all_partitions(), count_partition)) {
     for (std::size_t i = 0; i < counts.size(); ++i) counts[i] += (*part)[i];
@@ -59,8 +60,7 @@ inline std::vector<double> even_edges(const moments& range, std::int64_t buckets
 }
 
 template <class P>
-histogram_result even_histogram(const P& input, std::int64_t buckets) {
-  action run("histogram", input);
+histogram_result even_histogram(action& run, const P& input, std::int64_t buckets) {
   const auto find_range = [](cursor_t<P>& records, task&) {
     moments range;
     records.drain([&](auto record) {
@@ -88,8 +88,10 @@ inline auto histogram(std::vector<double> edges) {
   return detail::step{[edges = std::move(edges)]<class P>(const P& input) {
     STAGEFUSE_NEEDS("histogram", numbers<P>)
     {
-      detail::action run("histogram", input);
-      return detail::count_between(run, input, edges);
+      histogram_result result;
+      detail::perform("histogram", input,
+                      [&](detail::action& run) { result = detail::count_between(run, input, edges); });
+      return result;
     }
   }};
 }
@@ -108,7 +110,12 @@ inline auto histogram(std::int64_t buckets) {
     detail::fail({"histogram: the number of buckets must be between 1 and ", most, ", not ", buckets});
   return detail::step{[buckets]<class P>(const P& input) {
     STAGEFUSE_NEEDS("histogram", numbers<P>)
-    return detail::even_histogram(input, buckets);
+    {
+      histogram_result result;
+      detail::perform("histogram", input,
+                      [&](detail::action& run) { result = detail::even_histogram(run, input, buckets); });
+      return result;
+    }
   }};
 }
 

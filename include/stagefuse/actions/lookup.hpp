@@ -23,11 +23,8 @@ struct lookup_operator {
   const K* key;
 };
 
-template <class P>
-std::vector<value_of<P>> look_up(P input, const key_of<P>& key) {
-  using K = key_of<P>;
-  const auto matches = std::move(input).then(lookup_operator<reference_t<P>, K>{&key});
-  action run("lookup", matches);
+template <class P, class K>
+std::vector<record_t<P>> collect_where_key_is(action& run, const P& matches, const K& key) {
   if (!run.shape().partitioner) return detail::collect_all(run, matches);
   // Asked late, because a sort's ranges are known only once its stage has run.
   const auto home = [&] {
@@ -38,6 +35,17 @@ std::vector<value_of<P>> look_up(P input, const key_of<P>& key) {
     return partition_range{partition, partition + 1};
   };
   return detail::collect_from(run, matches, 1, home);
+}
+
+template <class P>
+std::vector<value_of<P>> look_up(P input, const key_of<P>& key) {
+  const auto matches = std::move(input).then(lookup_operator<reference_t<P>, key_of<P>>{&key});
+  std::vector<value_of<P>> found;
+  detail::perform("lookup", matches, [&](action& run) {
+    run.require_same(detail::hash_of(key), "the key of lookup");
+    found = detail::collect_where_key_is(run, matches, key);
+  });
+  return found;
 }
 
 }  // namespace detail

@@ -47,15 +47,17 @@ namespace detail {
 
 template <class P>
 key_map<key_of<P>, value_of<P>> collect_as_map(const char* name, const P& input) {
-  std::vector<record_t<P>> pairs = detail::collect_all(name, input);
   key_map<key_of<P>, value_of<P>> result;
-  result.reserve(pairs.size());
-  for (auto& [key, value] : pairs) {
-    if (!result.try_emplace(std::move(key), std::move(value)).second) {
-      fail({name, ": record ", result.size(),
-            " repeats an earlier key, and a map would lose one of them; use reduceByKey first"});
+  detail::perform(name, input, [&](action& run) {
+    std::vector<record_t<P>> pairs = detail::collect_all(run, input);
+    result.reserve(pairs.size());
+    for (auto& [key, value] : pairs) {
+      if (!result.try_emplace(std::move(key), std::move(value)).second) {
+        fail({name, ": record ", result.size(),
+              " repeats an earlier key, and a map would lose one of them; use reduceByKey first"});
+      }
     }
-  }
+  });
   return result;
 }
 
@@ -94,14 +96,17 @@ auto reduce_locally(const P& input, F reducer) {
           key, form::hash(key), [&](auto& found) { detail::reduce_into(found.value, own_copy, value()); },
           value);
     });
-    return table;
+    std::vector<std::pair<K, V>> pairs;
+    pairs.reserve(table.entries().size());
+    for (auto& each : table.entries())
+      pairs.emplace_back(form::initialiser(std::move(each.key)), std::move(each.value));
+    return pairs;
   };
-  detail::run_job("reduceByKeyLocally", input, reduce_partition, [&](key_table<K, V> table) {
-    for (auto& each : table.entries()) {
-      const auto [found, is_new] =
-          result.try_emplace(K(form::initialiser(std::move(each.key))), std::move(each.value));
+  detail::run_job("reduceByKeyLocally", input, reduce_partition, [&](std::vector<std::pair<K, V>> pairs) {
+    for (auto& [key, value] : pairs) {
+      const auto [found, is_new] = result.try_emplace(std::move(key), std::move(value));
       // NOLINTNEXTLINE(bugprone-use-after-move): try_emplace moves only when it inserts
-      if (!is_new) detail::reduce_into(found->second, reducer, std::move(each.value));
+      if (!is_new) detail::reduce_into(found->second, reducer, std::move(value));
     }
   });
   return result;

@@ -59,19 +59,22 @@ std::vector<record_t<P>> take_best(const char* name, const P& input, std::size_t
   if (wanted == 0) return {};
   const auto before = detail::comes_before<T, Reversed>(std::move(order));
   using list = shortlist<T, std::remove_const_t<decltype(before)>>;
-  list overall(wanted, before);
-  detail::run_job(
-      name, input,
-      [&](cursor_t<P>& records, task&) {
-        list best(wanted, before);
-        records.drain(
-            [&](reference_t<P> record) { best.offer(detail::own(static_cast<reference_t<P>>(record))); });
-        return std::move(best).finish();
-      },
-      [&](std::vector<T>&& part) {
-        for (auto&& record : part) overall.offer(static_cast<T&&>(record));
-      });
-  return std::move(overall).finish();
+  const auto best_of_partition = [&](cursor_t<P>& records, task&) {
+    list best(wanted, before);
+    records.drain(
+        [&](reference_t<P> record) { best.offer(detail::own(static_cast<reference_t<P>>(record))); });
+    return std::move(best).finish();
+  };
+  std::vector<T> result;
+  detail::perform(name, input, [&](action& run) {
+    run.require_same(wanted, "the number of records to take");
+    list overall(wanted, before);
+    for (auto& part : detail::run_partitions(run, input, run.all_partitions(), best_of_partition)) {
+      for (auto&& record : *part) overall.offer(static_cast<T&&>(record));
+    }
+    result = std::move(overall).finish();
+  });
+  return result;
 }
 
 template <bool Reversed, class P, class Order>

@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -76,6 +77,7 @@ struct stream_content {
 };
 
 /// Runs the job, and hands `take` the bytes of all partitions as one stream, from one thread at a time.
+/// In a cluster, only that of rank 0 is called.
 STAGEFUSE_COLD inline void write_in_order(action& run, const stream_content& content, output::receiver take) {
   const std::size_t tasks = run.all_partitions().size();
   ordered_writer writer(tasks, take);
@@ -84,7 +86,23 @@ STAGEFUSE_COLD inline void write_in_order(action& run, const stream_content& con
                   work.index + 1 == tasks);
     writer.finish(work);
   });
-  if (tasks == 0) content.write(take, nullptr, true, true);
+  in_step(run.peers(), [&] {
+    if (tasks == 0 && is_leader(run.peers())) content.write(take, nullptr, true, true);
+    if (run.peers() != nullptr)
+      run.peers()->funnel([&](output::receiver send) { writer.hand_over(send, run.stop()); }, take);
+  });
+}
+
+/// Has `fill` write into the draft of `target`, and commits that once it has succeeded on every rank.
+STAGEFUSE_COLD inline void write_staged(action& run, const std::filesystem::path& target,
+                                        const save_options& options,
+                                        function_ref<void(const std::filesystem::path&)> fill) {
+  run.require_same(mix(hash_of(target.string()), options.single_file ? 1 : 0), "the path of a save");
+  std::optional<staging> staged;
+  if (is_leader(run.peers())) staged.emplace(target, options);
+  fill(from_leader(run.peers(), staged ? staged->draft().string() : ""));
+  wait_for_all(run.peers());
+  if (staged) staged->commit();
 }
 
 /// Files are read by their names, so a single file's must agree with its bytes.
@@ -104,39 +122,41 @@ STAGEFUSE_COLD inline void save_streams(action& run, const std::filesystem::path
                                         const save_options& options, std::string_view extension,
                                         stream_content content) {
   content.packing = compression_for(target, options);
-  const staging staged(target, options);
-  const file_names names(staged.draft(), target, message({extension, extension_of(content.packing)}),
-                         run.shape().partitions);
-  if (options.single_file) {
-    output_file file(names.single());
-    write_in_order(run, content, [&](std::string_view bytes) { file.write(bytes); });
-    file.close();
-  } else {
-    run.run(run.all_partitions(), [&](task& work) {
-      output_file file(names.part(work.partition()));
-      content.write([&](std::string_view bytes) { file.write(bytes); }, &work, true, true);
-      file.close();
-    });
-  }
-  staged.commit();
+  write_staged(run, target, options, [&](const std::filesystem::path& draft) {
+    const file_names names(draft, target, message({extension, extension_of(content.packing)}),
+                           run.shape().partitions);
+    if (options.single_file) {
+      std::optional<output_file> file;
+      if (is_leader(run.peers())) file.emplace(names.single());
+      write_in_order(run, content, [&](std::string_view bytes) { file.value().write(bytes); });
+      if (file) file->close();
+    } else {
+      run.run(run.all_partitions(), [&](task& work) {
+        output_file file(names.part(work.partition()));
+        content.write([&](std::string_view bytes) { file.write(bytes); }, &work, true, true);
+        file.close();
+      });
+    }
+  });
 }
 
 /// `write(file, partitions, task)` writes one file. It has no task only if there are no partitions.
 STAGEFUSE_COLD inline void save_files(
     action& run, const std::filesystem::path& target, const save_options& options, std::string_view extension,
     function_ref<void(const file_to_write&, partition_range, task*)> write) {
-  const staging staged(target, options);
-  const partition_range all = run.all_partitions();
-  const file_names names(staged.draft(), target, std::string(extension), all.last);
-  if (options.single_file) {
-    run.run({0, std::min<std::int64_t>(all.last, 1)}, [&](task& work) { write(names.single(), all, &work); });
-    if (all.size() == 0) write(names.single(), all, nullptr);
-  } else {
-    run.run(all, [&](task& work) {
-      write(names.part(work.partition()), {work.partition(), work.partition() + 1}, &work);
-    });
-  }
-  staged.commit();
+  write_staged(run, target, options, [&](const std::filesystem::path& draft) {
+    const partition_range all = run.all_partitions();
+    const file_names names(draft, target, std::string(extension), all.last);
+    if (options.single_file) {
+      run.run({0, std::min<std::int64_t>(all.last, 1)},
+              [&](task& work) { write(names.single(), all, &work); });
+      if (all.size() == 0 && is_leader(run.peers())) write(names.single(), all, nullptr);
+    } else {
+      run.run(all, [&](task& work) {
+        write(names.part(work.partition()), {work.partition(), work.partition() + 1}, &work);
+      });
+    }
+  });
 }
 
 /// Calls `take` with each record of a partition, and `after_block` between blocks of them.
@@ -180,23 +200,26 @@ void with_stream_content(const P& input, const Format& format, flushing when,
 template <class P, class Format>
 void save(const char* name, const P& input, const std::filesystem::path& target, const save_options& options,
           const Format& format) {
-  action run(name, input);
-  if constexpr (file_format<Format>) {
-    save_files(run, target, options, format.extension,
-               [&](const file_to_write& file, partition_range partitions, task* work) {
-                 auto writer = format.open(file);
-                 for (std::int64_t partition = partitions.first; partition < partitions.last; ++partition) {
-                   detail::save_records(
-                       input, *work, partition, [&](const auto& record) { writer.record(record); }, [] {});
-                 }
-                 const std::int64_t size = writer.finish();
-                 if (work != nullptr) work->report.output_bytes += size;
-               });
-  } else {
-    detail::with_stream_content(input, format, flushing::when_full, [&](const stream_content& content) {
-      save_streams(run, target, options, format.extension, content);
-    });
-  }
+  const auto write = [&](action& run) {
+    if constexpr (file_format<Format>) {
+      save_files(run, target, options, format.extension,
+                 [&](const file_to_write& file, partition_range partitions, task* work) {
+                   auto writer = format.open(file);
+                   for (std::int64_t partition = partitions.first; partition < partitions.last; ++partition) {
+                     detail::save_records(
+                         input, *work, partition, [&](const auto& record) { writer.record(record); }, [] {});
+                   }
+                   const std::int64_t size = writer.finish();
+                   if (work != nullptr) work->report.output_bytes += size;
+                 });
+    } else {
+      detail::with_stream_content(input, format, flushing::when_full, [&](const stream_content& content) {
+        save_streams(run, target, options, format.extension, content);
+      });
+    }
+  };
+  const bool is_one_task = file_format<Format> && options.single_file;
+  detail::perform(name, input, write, is_one_task ? result_reader::first_task : result_reader::own_task);
 }
 
 }  // namespace stagefuse::detail

@@ -10,30 +10,28 @@ namespace stagefuse {
 namespace detail {
 
 /// An integer total in 128 bits, so that whether a sum overflows does not depend on how it is partitioned.
-class wide_total {
- public:
+struct wide_total {
   template <std::integral T>
   STAGEFUSE_INLINE void add(T value) noexcept {
     add(static_cast<std::uint64_t>(value), std::cmp_less(+value, 0) ? -1 : 0);
   }
-  void add(const wide_total& other) noexcept { add(other.low_, other.high_); }
+  void add(const wide_total& other) noexcept { add(other.low, other.high); }
 
   template <class Result>
   Result narrowed() const {
-    const auto result = static_cast<Result>(low_);
-    if (high_ != (std::cmp_less(result, 0) ? -1 : 0))
+    const auto result = static_cast<Result>(low);
+    if (high != (std::cmp_less(result, 0) ? -1 : 0))
       fail({"sum: the total overflows 64 bits; map the records to double first"});
     return result;
   }
 
- private:
-  STAGEFUSE_INLINE void add(std::uint64_t low, std::int64_t high) noexcept {
-    low_ += low;
-    high_ += high + (low_ < low ? 1 : 0);
+  STAGEFUSE_INLINE void add(std::uint64_t more_low, std::int64_t more_high) noexcept {
+    low += more_low;
+    high += more_high + (low < more_low ? 1 : 0);
   }
 
-  std::uint64_t low_ = 0;
-  std::int64_t high_ = 0;
+  std::uint64_t low = 0;
+  std::int64_t high = 0;
 };
 
 struct make_sum {

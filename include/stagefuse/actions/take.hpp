@@ -32,27 +32,29 @@ inline std::int64_t partitions_to_try(std::int64_t tried, std::size_t found, std
 /// `keep(record)` for each of the first `wanted` records.
 template <class T, class P, class Keep>
 std::vector<T> take_first(const char* name, const P& input, std::size_t wanted, Keep keep) {
-  action run(name, input);
   std::vector<T> result;
-  for (std::int64_t tried = 0; result.size() < wanted && tried < run.shape().partitions;) {
-    const std::size_t missing = wanted - result.size();
-    const partition_range round{
-        tried, std::min(run.shape().partitions, tried + partitions_to_try(tried, result.size(), missing))};
-    auto parts = detail::run_partitions(run, input, round, [&](cursor_t<P>& records, task& work) {
-      buffer<T> part;
-      records.drain([&](reference_t<P> record) {
-        part.emplace_back(keep(static_cast<reference_t<P>>(record)));
-        return part.size() < missing;
+  detail::perform(name, input, [&](action& run) {
+    run.require_same(wanted, "the number of records to take");
+    for (std::int64_t tried = 0; result.size() < wanted && tried < run.shape().partitions;) {
+      const std::size_t missing = wanted - result.size();
+      const partition_range round{
+          tried, std::min(run.shape().partitions, tried + partitions_to_try(tried, result.size(), missing))};
+      auto parts = detail::run_partitions(run, input, round, [&](cursor_t<P>& records, task& work) {
+        std::vector<T> part;
+        records.drain([&](reference_t<P> record) {
+          part.emplace_back(keep(static_cast<reference_t<P>>(record)));
+          return part.size() < missing;
+        });
+        work.report.output_records = std::ssize(part);
+        return part;
       });
-      work.report.output_records = std::ssize(part);
-      return part;
-    });
-    for (auto& part : parts) {
-      for (T& record : part->span().first(std::min(part->size(), wanted - result.size())))
-        result.push_back(std::move(record));
+      for (auto& part : parts) {
+        for (std::size_t i = 0; i < part->size() && result.size() < wanted; ++i)
+          result.push_back(static_cast<T&&>((*part)[i]));
+      }
+      tried = round.last;
     }
-    tried = round.last;
-  }
+  });
   return result;
 }
 

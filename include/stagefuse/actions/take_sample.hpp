@@ -38,10 +38,11 @@ inline std::vector<draw> draw_positions(std::uint64_t total, std::size_t wanted,
 }
 
 template <class P>
-std::vector<record_t<P>> take_sample(const P& input, bool with_replacement, std::size_t wanted,
-                                     std::uint64_t seed) {
-  if (wanted == 0) return {};
-  action run("takeSample", input);
+std::vector<record_t<P>> draw_records(action& run, const P& input, bool with_replacement, std::size_t wanted,
+                                      std::uint64_t seed) {
+  using T = record_t<P>;
+  run.expect_posts<T>();
+  run.require_same(mix(mix(seed, wanted), with_replacement ? 1 : 0), "the seed or size of takeSample");
   std::vector<std::uint64_t> starts{0};
   for (const auto& size : detail::run_partitions(run, input, run.all_partitions(), count_records{})) {
     starts.push_back(starts.back() + static_cast<std::uint64_t>(*size));
@@ -49,25 +50,41 @@ std::vector<record_t<P>> take_sample(const P& input, bool with_replacement, std:
   const std::vector<draw> draws = draw_positions(starts.back(), wanted, with_replacement, seed);
   if (draws.empty()) return {};
 
-  std::vector<std::optional<record_t<P>>> drawn(draws.size());
-  run.run(run.all_partitions(), [&](task& work) {
+  const auto draw_from_partition = [&](cursor_t<P>& records, task& work) {
+    std::vector<T> found;
     std::uint64_t position = starts[work.index];
     auto next = std::lower_bound(draws.begin(), draws.end(), draw{position, 0});
     const auto last = std::lower_bound(draws.begin(), draws.end(), draw{starts[work.index + 1], 0});
-    if (next == last) return;
-    cursor_t<P>(input, work, work.partition()).drain([&](const auto& record) {
-      for (; next != last && next->first == position; ++next)
-        drawn[next->second].emplace(detail::own(record));
+    if (next == last) return found;
+    records.drain([&](const auto& record) {
+      for (; next != last && next->first == position; ++next) found.push_back(detail::own(record));
       ++position;
       return next != last;
     });
     if (next != last)
       fail({"takeSample: partition ", work.partition(), " had fewer records when it was computed again"});
-  });
+    return found;
+  };
+  std::vector<std::optional<T>> drawn(draws.size());
+  auto next = draws.begin();
+  for (auto& part : detail::run_partitions(run, input, run.all_partitions(), draw_from_partition)) {
+    for (auto&& record : *part) drawn[next++->second].emplace(static_cast<T&&>(record));
+  }
 
-  std::vector<record_t<P>> result;
+  std::vector<T> result;
   result.reserve(drawn.size());
   for (auto& record : drawn) result.push_back(std::move(*record));
+  return result;
+}
+
+template <class P>
+std::vector<record_t<P>> take_sample(const P& input, bool with_replacement, std::size_t wanted,
+                                     std::uint64_t seed) {
+  std::vector<record_t<P>> result;
+  if (wanted == 0) return result;
+  detail::perform("takeSample", input, [&](action& run) {
+    result = detail::draw_records(run, input, with_replacement, wanted, seed);
+  });
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <exception>
 #include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include <stagefuse/core/step.hpp>
@@ -16,7 +17,9 @@ namespace detail {
 template <class P>
 class local_buffer final : public stream_buffer<record_t<P>> {
  public:
-  explicit local_buffer(P input) : input_(std::move(input)), action_("toLocalIterator", input_) {}
+  explicit local_buffer(P input) : input_(std::move(input)), action_("toLocalIterator", input_) {
+    action_.expect_posts<record_t<P>>();
+  }
   local_buffer(const local_buffer&) = delete;
   local_buffer& operator=(const local_buffer&) = delete;
 
@@ -34,14 +37,7 @@ class local_buffer final : public stream_buffer<record_t<P>> {
     if (partition_ == action_.shape().partitions) return false;
     bool more = true;
     try {
-      if (!job_)
-        tasks_ = action_.begin(job_.emplace(action_.context(), action_.job_name()),
-                               [&] { return partition_range{partition_, partition_ + 1}; });
-      tasks_->resume([&](task& work) {
-        if (!records_) records_.emplace(input_, work, partition_);
-        more = records_->refill(block);
-        work.report.output_records += std::ssize(block);
-      });
+      in_step(action_.peers(), [&] { more = compute(block); });
     } catch (...) {
       failure_ = std::current_exception();
       records_.reset();
@@ -51,6 +47,31 @@ class local_buffer final : public stream_buffer<record_t<P>> {
     }
     if (!more) end_partition();
     return true;
+  }
+
+  /// In a cluster, the partition's home rank computes the block, and sends it to the others.
+  bool compute(record_block<record_t<P>>& block) {
+    using T = record_t<P>;
+    if (!job_)
+      tasks_ = action_.begin(job_.emplace(action_.context(), action_.job_name()),
+                             [&] { return partition_range{partition_, partition_ + 1}; });
+    bool more = true;
+    tasks_->resume([&](task& work) {
+      if (!tasks_->is_own(work)) return;
+      if (!records_) records_.emplace(input_, work, partition_);
+      more = records_->refill(block);
+      work.report.output_records += std::ssize(block);
+      detail::post(work, more);
+      detail::post_each<T>(work, block.span());
+    });
+    tasks_->share_posts([&](std::size_t, std::span<const std::byte> bytes) {
+      more = load<bool>(bytes.data());
+      detail::decode_each<T>(bytes.subspan(sizeof more),
+                             [&](T&& record) { block.emplace_back(std::move(record)); });
+    });
+    tasks_->conclude();
+    if (!more) action_.synchronise_nodes();
+    return more;
   }
 
   void end_partition() {

@@ -23,6 +23,17 @@ struct storable_rule {
 template <class T>
 concept storable = holds_throughout<storable_rule, T>();
 
+/// Whether T's memory is its encoding, so that an array of them can be hashed in one piece.
+template <class T>
+consteval bool is_plain_bytes() {
+  if constexpr (pair_shaped<T>) {
+    return !has_serializer<T> && is_plain_bytes<member_t<0, T>>() && is_plain_bytes<member_t<1, T>>() &&
+           !has_padding<T>(member_indexes<T>{});
+  } else {
+    return storable<T> && encoded_as<T, encoding::flat>;
+  }
+}
+
 /// A running hash of everything that a dataset is known to depend on.
 class fingerprint : public encoder<fingerprint> {
  public:

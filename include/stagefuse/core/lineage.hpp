@@ -24,6 +24,14 @@ class stage;
 using context_ptr = std::shared_ptr<context_state>;
 using node_ptr = std::shared_ptr<const node>;
 
+/// The partitions from `first` up to, but not including, `last`.
+struct partition_range {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+
+  std::size_t size() const noexcept { return static_cast<std::size_t>(last - first); }
+};
+
 /// Where the user wrote an operator.
 struct origin {
   const char* name = "";
@@ -41,6 +49,7 @@ struct layout {
   std::vector<operator_report> operators;  // those that a task runs to produce it
   std::vector<stage*> inputs;              // the stages whose output that task reads
   std::int64_t depth = 0;                  // nested erased cursors, each of which takes stack
+  const node* source = nullptr;            // the last node that the task opens; set by the plan
 
   STAGEFUSE_NOINLINE void add_operator(const char* name) { operators.push_back({name, {}, {}, 0}); }
 
@@ -77,6 +86,7 @@ inline layout side_by_side(const char* name, layout left, const layout& right) {
 struct planned {
   layout shape;
   std::shared_ptr<void> state{};
+  bool is_pinned = false;  // a partition exists only on its home rank, as does standard input
 };
 
 /// A vertex of the lineage: a source, or an operator that is more than a step in a loop. Nodes do not change
@@ -108,6 +118,17 @@ class node {
   /// Adds to `print` what tells this node's records from any others, and returns whether it could. If not,
   /// they are known by its parents'.
   virtual bool identify(const plan&, fingerprint&) const { return false; }
+
+  /// Adds to `print` what this source reads, as far as ranks can compare it without computing records.
+  virtual void identify_input(const plan& whole, fingerprint& print) const { identify(whole, print); }
+
+  /// The partitions of parent number `parent` that a cursor over `partition` opens, if no stage lies between.
+  virtual partition_range reads(const plan&, std::size_t /*parent*/, std::int64_t partition) const {
+    return {partition, partition + 1};
+  }
+
+  /// Called on every rank of a cluster after each job, for a node whose state the ranks must agree on.
+  virtual void synchronise(const plan&) const {}
 
   /// Null for a plain range and what is made from plain ranges alone.
   const context_ptr& context() const noexcept { return context_; }

@@ -23,6 +23,7 @@ struct io_counts {
   std::int64_t shuffle_read_records = 0;
   std::int64_t shuffle_read_bytes = 0;
   std::int64_t spilled_bytes = 0;
+  std::int64_t sent_bytes = 0;  ///< to other ranks
   double shuffle_write_seconds = 0;
   double shuffle_read_seconds = 0;
 
@@ -38,6 +39,7 @@ struct io_counts {
     shuffle_read_records += other.shuffle_read_records;
     shuffle_read_bytes += other.shuffle_read_bytes;
     spilled_bytes += other.spilled_bytes;
+    sent_bytes += other.sent_bytes;
     shuffle_write_seconds += other.shuffle_write_seconds;
     shuffle_read_seconds += other.shuffle_read_seconds;
     return *this;
@@ -56,6 +58,7 @@ enum class run_state : std::uint8_t { waiting, running, succeeded, failed, stopp
 
 struct task_report : io_counts, time_span {
   std::int64_t partition = 0;
+  std::int64_t rank = 0;
   run_state state = run_state::waiting;
   /// A sort's tasks store their input, and come back to scatter it once the key ranges are known.
   std::optional<time_span> second_pass;
@@ -109,8 +112,9 @@ struct job_report {
   std::string name;
   double start = 0;
   double seconds = 0;
-  std::int64_t context = 0;         ///< numbered in order of creation; each has its own ids and clock
-  std::int64_t threads = 0;         ///< that could work at once
+  std::int64_t context = 0;  ///< numbered in order of creation; each has its own ids and clock
+  std::int64_t threads = 0;  ///< that could work at once, on this rank
+  std::int64_t ranks = 1;
   std::int64_t planned_stages = 0;  ///< more than `stages` holds if the job failed early
   run_state state = run_state::running;
   std::vector<stage_report> stages;  ///< parents first, and the result stage last

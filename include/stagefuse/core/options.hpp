@@ -14,6 +14,7 @@ struct tuning_options {
   std::int64_t read_block_bytes = 0;  ///< read from a file at a time; 256 KiB
   std::int64_t combine_keys = 0;      ///< held by a map task's combining table; 131,072
   std::int64_t bucket_bytes = 0;      ///< past which a bucket is cut up before it is merged or sorted; 3 MiB
+  std::int64_t round_bytes = 0;       ///< sent from one rank to another at a time; up to 256 KiB
 };
 
 /// When jobs that last over a second show their progress on standard error.

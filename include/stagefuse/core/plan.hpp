@@ -1,6 +1,8 @@
 #pragma once
 
+#include <compare>
 #include <memory>
+#include <span>
 #include <typeinfo>
 #include <unordered_map>
 #include <utility>
@@ -14,7 +16,23 @@
 
 namespace stagefuse::detail {
 
+class cluster;
 class stage_run;
+
+/// A rank's need of a partition.
+struct claim {
+  std::int64_t partition;
+  std::int64_t rank;
+
+  auto operator<=>(const claim&) const = default;
+};
+
+/// What a stage's output is to a cluster.
+enum class stage_output : std::uint8_t {
+  shuffled,  // records change partitions, and so ranks
+  held,      // they stay in their partition, and move only if another rank reads that
+  relayed    // a copy for such ranks alone; with none, the stage does not run
+};
 
 /// Work that must finish, one task per partition of `input`, before its output can be read.
 class stage {
@@ -35,6 +53,12 @@ class stage {
   std::int64_t id = -1;  // given when it runs
   std::int64_t readers_left = 0;
   bool ends_job = false;  // its output outlasts the action, so it runs as the result of a job of its own
+
+  // For a cluster.
+  stage_output output_kind = stage_output::shuffled;
+  bool is_sendable = true;
+  const node* reader = nullptr;  // which added the stage
+  std::vector<claim> claims;     // on the reader's partitions, sorted
 };
 
 /// One action's view of a lineage: each node's layout, and the stages to run, parents first.
@@ -42,8 +66,8 @@ class plan {
  public:
   /// Visits each node once, so a shuffle that feeds two branches runs once; and without recursion.
   STAGEFUSE_COLD plan(const node_ptr& root, context_ptr context, const options& settings,
-                      const stop_signal& stop)
-      : context_(std::move(context)), settings_(&settings), stop_(&stop), root_(root) {
+                      const stop_signal& stop, cluster* peers)
+      : context_(std::move(context)), settings_(&settings), stop_(&stop), peers_(peers), root_(root) {
     std::vector<const node*> path{root.get()};
     while (!path.empty()) {
       const node* current = path.back();
@@ -56,13 +80,21 @@ class plan {
         visited.parents = current->parents();
         for (std::size_t i = visited.parents.size(); i-- > 0;) path.push_back(visited.parents[i].get());
       } else {
-        if (!visited.result) visited.result = current->prepare(*this, visited.parents);
+        if (!visited.result) prepare(*current, visited);
         path.pop_back();
       }
     }
   }
 
   const context_ptr& context() const noexcept { return context_; }
+
+  /// Null in a plain context.
+  cluster* peers() const noexcept { return peers_; }
+
+  /// Parents first.
+  std::span<const node* const> nodes() const noexcept { return order_; }
+  std::span<const node_ptr> parents_of(const node& vertex) const { return nodes_.at(&vertex).parents; }
+  bool is_pinned(const node& vertex) const { return result_of(vertex).is_pinned; }
 
   /// For planning that has to walk an input.
   void poll() const { stop_->poll(); }
@@ -94,6 +126,14 @@ class plan {
     std::erase_if(stages_, [](const std::unique_ptr<stage>& each) { return each->readers_left == 0; });
   }
 
+  /// Call after `keep_stages_for`, for a stage whose inputs all have other readers.
+  void drop_stage(stage& unwanted, layout& result) {
+    for (stage* input : unwanted.input.inputs) --input->readers_left;
+    std::erase(result.inputs, &unwanted);
+    for (const auto& each : stages_) std::erase(each->input.inputs, &unwanted);
+    std::erase_if(stages_, [&](const std::unique_ptr<stage>& each) { return each.get() == &unwanted; });
+  }
+
   /// Adds to `print` the inputs of a node that has been prepared, and the shape of its lineage.
   STAGEFUSE_COLD void identify(const node& vertex, fingerprint& print) const {
     std::unordered_map<const node*, std::size_t> numbers;
@@ -120,6 +160,14 @@ class plan {
     std::optional<planned> result;
   };
 
+  STAGEFUSE_COLD void prepare(const node& vertex, entry& visited) {
+    const std::size_t earlier_stages = stages_.size();
+    visited.result = vertex.prepare(*this, visited.parents);
+    visited.result->shape.source = &vertex;
+    for (std::size_t i = earlier_stages; i < stages_.size(); ++i) stages_[i]->reader = &vertex;
+    order_.push_back(&vertex);
+  }
+
   STAGEFUSE_NOINLINE const planned& result_of(const node& vertex) const {
     return nodes_.at(&vertex).result.value();
   }
@@ -127,7 +175,9 @@ class plan {
   context_ptr context_;
   const options* settings_;
   const stop_signal* stop_;
+  cluster* peers_;
   node_ptr root_;
+  std::vector<const node*> order_;
   std::unordered_map<const node*, entry> nodes_;
   std::vector<std::unique_ptr<stage>> stages_;
 };

@@ -42,6 +42,7 @@ class range_source final : public node {
     planned result;
     result.shape.operators.push_back(where_.describe());
     result.shape.partitions = partitions_.value_or(1);
+    result.is_pinned = !multi_pass_range<range_type&>;
     if constexpr (measurable) {
       const std::lock_guard lock(begin_mutex_);
       const auto cut = std::make_shared<slices>();
@@ -68,6 +69,20 @@ class range_source final : public node {
       return true;
     }
     return false;
+  }
+
+  /// A view that computes its elements is known by its size alone. A container of our own is walked once.
+  void identify_input([[maybe_unused]] const plan& whole,
+                      [[maybe_unused]] fingerprint& print) const override {
+    if constexpr (measurable) print.write(whole.state_of<slices>(*this).size);
+    if constexpr (measurable && storable<owned_t<reference>> &&
+                  (!any_view<std::remove_cv_t<range_type>> ||
+                   std::is_lvalue_reference_v<decltype(*std::declval<iterator&>())>)) {
+      constexpr bool may_change = std::is_reference_v<Range> || any_view<std::remove_cv_t<range_type>>;
+      const std::lock_guard lock(begin_mutex_);
+      if (may_change || digest_ == 0) digest_ = digest(whole);
+      print.write(digest_);
+    }
   }
 
   class slice_cursor {
@@ -161,6 +176,18 @@ class range_source final : public node {
     return size;
   }
 
+  std::uint64_t digest([[maybe_unused]] const plan& whole) const {
+    using element = owned_t<reference>;
+    fingerprint print;
+    if constexpr (std::contiguous_iterator<iterator> && is_plain_bytes<std::remove_cvref_t<reference>>()) {
+      print.write_bytes(std::to_address(detail::begin_of(held_.range)),
+                        whole.state_of<slices>(*this).size * sizeof(element));
+    } else {
+      walk(whole, [&](iterator& position) { print.write(detail::element_at<range_type&>(position)); });
+    }
+    return print.value();
+  }
+
   std::uint64_t measure([[maybe_unused]] const plan& whole) const {
     if constexpr (requires { std::size(held_.range); })
       return static_cast<std::uint64_t>(std::size(held_.range));
@@ -175,6 +202,7 @@ class range_source final : public node {
   origin where_;
   mutable holder held_;  // some views change when asked for their beginning, hence also the mutex
   mutable std::mutex begin_mutex_;
+  mutable std::uint64_t digest_ = 0;
   mutable std::atomic<bool> consumed_ = false;
   std::optional<std::int64_t> partitions_;
 };

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include <stagefuse/core/buffer.hpp>
 #include <stagefuse/core/error.hpp>
 #include <stagefuse/core/metrics.hpp>
 #include <stagefuse/core/plan.hpp>
@@ -74,6 +75,7 @@ struct alignas(cache_line_bytes) task {
   std::uint64_t source_block = records_per_block;  // lowered by a consumer that buffers large records
   task_report report;
   std::vector<std::unique_ptr<tally>> tallies;
+  buffer<std::byte> posted;  // its result, for the other ranks of a cluster
 
   std::int64_t partition() const noexcept { return report.partition; }
 

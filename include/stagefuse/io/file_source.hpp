@@ -42,6 +42,7 @@ class file_source : public node {
           std::vector<piece_notes>(state->number_of(splits->pieces_of(splits->partitions() - 1).back()) + 1);
     planned result{{}, state};
     result.shape.partitions = splits->partitions();
+    for (const listed_file& file : splits->files()) result.is_pinned = result.is_pinned || file.is_stream;
     const std::vector<std::string>& patterns = paths_.patterns();
     result.shape.operators.push_back(
         where_.describe(patterns.size() == 1 ? patterns.front() : message({patterns.size(), " paths"})));

@@ -44,9 +44,9 @@ class backlog {
     recent_ = {};
   }
 
-  void drain(output::receiver take, const task& work) {
+  void drain(output::receiver take, function_ref<void()> poll) {
     for (batch& each : batches_) {
-      work.poll();
+      poll();
       buffer<char> bytes = std::move(each.bytes);
       if (bytes.empty()) {
         bytes.resize(each.size);
@@ -104,6 +104,14 @@ class ordered_writer {
     }
   }
 
+  /// For a rank whose tasks never had the turn: all that they wrote.
+  void hand_over(output::receiver send, const stop_signal& stop) {
+    for (turn& each : turns_) {
+      if (const std::unique_ptr<backlog> waiting = std::move(each.waiting))
+        waiting->drain(send, [&] { stop.poll(); });
+    }
+  }
+
  private:
   struct turn {
     std::unique_ptr<backlog> waiting;
@@ -112,7 +120,7 @@ class ordered_writer {
 
   void catch_up(std::size_t index, const task& work) {
     if (const std::unique_ptr<backlog> waiting = std::move(turns_[index].waiting))
-      waiting->drain(take_, work);
+      waiting->drain(take_, [&] { work.poll(); });
   }
 
   output::receiver take_;

@@ -20,13 +20,16 @@ class broadcast_stage final : public shuffle_stage {
   broadcast_stage(layout tasks, const map_side& side) : shuffle_stage(std::move(tasks), side, {}) {}
 
   void run(stage_run& tasks) override {
+    cluster* const peers = tasks.peers();
+    claims.clear();
+    for (std::int64_t rank = 0; peers != nullptr && rank < peers->ranks; ++rank) claims.push_back({0, rank});
     shuffle_stage::run(tasks);
+    std::uint64_t records = records_;
+    if (peers != nullptr) peers->add_up({&records, 1});
     tasks.resume([&](task& work) {
       const bucket all = output()[0];
       constexpr std::size_t index_bytes_per_record = 48;
-      std::size_t bytes = all.bytes();
-      for (std::size_t i = 0; i < tasks.size(); ++i)
-        bytes += static_cast<std::size_t>(output().records_from(i)) * index_bytes_per_record;
+      const std::size_t bytes = all.bytes() + records * index_bytes_per_record;
       // Tried at full size, and then lowered, since the pages themselves are counted wherever they are held.
       charge_.emplace(*work.budget).set_pinned(bytes, "the other side of broadcastJoin", "use join");
       charge_->set_pinned(bytes - all.bytes(), {}, {});

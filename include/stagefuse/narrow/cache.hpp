@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -7,6 +9,7 @@
 
 #include <stagefuse/core/dataset.hpp>
 #include <stagefuse/runtime/context.hpp>
+#include <stagefuse/shuffle/exchange.hpp>
 #include <stagefuse/shuffle/kept_partition.hpp>
 
 namespace stagefuse {
@@ -19,11 +22,39 @@ STAGEFUSE_COLD inline std::int64_t stages_before(const plan& whole, const layout
   for (std::size_t i = whole.stages().size(); !needed.empty() && i-- > 0;) {
     stage* const each = whole.stages()[i].get();
     if (std::erase(needed, each) == 0) continue;
-    ++count;
+    if (each->output_kind != stage_output::relayed) ++count;
     for (stage* input : each->input.inputs) needed.push_back(input);
   }
   return count;
 }
+
+/// A cache's partition is computed and kept on its home rank alone. This sends it to the others that read it.
+template <class T>
+class relay_stage final : public holding_stage {
+ public:
+  relay_stage(layout tasks, const block_node<T>& cache) noexcept
+      : holding_stage(std::move(tasks), stage_output::relayed, sendable<T>), cache_(&cache) {}
+
+  void run(stage_run& tasks) override {
+    hold(tasks, [&](task& work) {
+      page_writer pages(work, 1);
+      if constexpr (sendable<T>) {
+        if (is_claimed(work.partition()))
+          detail::for_each_block<T>(*cache_, work, work.partition(),
+                                    [&](std::span<T> block) { detail::append_records<T>(pages, block); });
+      }
+      return pages.finish();
+    });
+  }
+
+ private:
+  bool is_claimed(std::int64_t partition) const noexcept {
+    const auto found = std::lower_bound(claims.begin(), claims.end(), claim{partition, 0});
+    return found != claims.end() && found->partition == partition;
+  }
+
+  const block_node<T>* cache_;
+};
 
 /// Keeps each partition from the first task that computes it. `Reference` is how the parent's blocks may be
 /// taken: moved if they are made afresh, else copied.
@@ -39,7 +70,9 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
     const std::lock_guard lock(mutex_);
     const auto state = std::make_shared<use>();
     layout shape;
-    if (parents.empty() || (contents_ && contents_->missing == 0)) {
+    if (parents.empty() || (contents_ && contents_->report.full)) {
+      if (contents_->peers() != nullptr && contents_->peers() != whole.peers())
+        fail({"cache: this one is spread over the ranks of another context, and can be read only in that"});
       shape = {std::ssize(contents_->partitions), contents_->partitioner, {}, {}};
     } else {
       shape = whole.layout_of(*parents[0]);
@@ -55,11 +88,17 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
     const cache_report& report = contents_->report;
     shape.operators.push_back({"cache", report.full ? "read from memory" : "being filled", {}, 0, report});
     state->kept = contents_;
+    if (contents_->peers() != nullptr) {
+      state->relay = &whole.add_stage<relay_stage<record>>(shape, *this);
+      shape.inputs.push_back(state->relay);
+    }
     return {nested(std::move(shape)), state};
   }
 
   std::unique_ptr<block_cursor<record>> open(task& work, std::int64_t partition) const override {
     const use& state = work.whole->state_of<use>(*this);
+    if (!state.kept->is_home_of(partition))
+      return std::make_unique<decoding_cursor<record>>(work, state.relay->records_of(partition));
     slot& kept = state.kept->partitions[static_cast<std::size_t>(partition)];
     // Whoever holds the lock is running, and needs no other task in order to finish.
     const std::lock_guard lock(kept.filling);
@@ -77,13 +116,36 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
     if constexpr (storable<record>) {
       const use& state = whole.state_of<use>(*this);
       if (state.parent != nullptr) return false;
-      for (const slot& kept : state.kept->partitions) kept.records->identify(whole, print);
+      std::uint64_t sum = 0;  // so that it does not matter which rank holds which partition
+      for (std::size_t i = 0; i < state.kept->partitions.size(); ++i) {
+        if (const auto& records = state.kept->partitions[i].records) sum += mix(i, records->identity(whole));
+      }
+      if (state.kept->peers() != nullptr) state.kept->peers()->add_up({&sum, 1});
+      print.write(sum);
       return true;
     }
     return false;
   }
 
+  void identify_input(const plan&, fingerprint&) const override {}
+
+  partition_range reads(const plan& whole, std::size_t, std::int64_t partition) const override {
+    return {partition, whole.state_of<use>(*this).parent != nullptr ? partition + 1 : partition};
+  }
+
+  /// Whether it is full changes the plan, so all ranks must learn that at once.
+  void synchronise(const plan& whole) const override {
+    const use& state = whole.state_of<use>(*this);
+    if (state.parent == nullptr) return;
+    filled_counts totals = state.kept->filled_here;
+    whole.peers()->add_up(totals);
+    const std::lock_guard lock(mutex_);
+    note_progress(state, totals);
+  }
+
  private:
+  using filled_counts = std::array<std::uint64_t, 2>;  // partitions, and their records
+
   struct slot {
     std::mutex filling;
     std::optional<kept_partition<Reference>> records;
@@ -91,30 +153,43 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
 
   struct contents {
     contents(context_ptr owner, std::int64_t size)
-        : context(std::move(owner)), partitions(static_cast<std::size_t>(size)), missing(size) {
+        : context(std::move(owner)), partitions(static_cast<std::size_t>(size)) {
       report.id = context.state->caches_made++;
       report.full = size == 0;
     }
 
+    cluster* peers() const noexcept { return context.state->peers.get(); }
+
+    bool is_home_of(std::int64_t partition) const noexcept {
+      return peers() == nullptr || peers()->home_of(partition, std::ssize(partitions)) == peers()->rank;
+    }
+
     context_lease context;
     std::vector<slot> partitions;
-    std::int64_t missing;
+    filled_counts filled_here{};
     cache_report report;
-    std::optional<placement> partitioner;  // set once none is missing
+    std::optional<placement> partitioner;  // set once it is full
   };
 
   /// The cache's part in one action.
   struct use {
     std::shared_ptr<contents> kept;
     const block_node<record>* parent = nullptr;
+    holding_stage* relay = nullptr;  // runs only if some rank reads a partition of another
     std::optional<placement> partitioner;
   };
 
-  /// A full cache lets go of its lineage, so that loops stay flat in memory.
   void count_filled(const use& state, std::int64_t records) const {
     const std::lock_guard lock(mutex_);
-    state.kept->report.records += records;
-    if (--state.kept->missing != 0) return;
+    filled_counts& filled = state.kept->filled_here;
+    filled = {filled[0] + 1, filled[1] + static_cast<std::uint64_t>(records)};
+    if (state.kept->peers() == nullptr) note_progress(state, filled);
+  }
+
+  /// A full cache lets go of its lineage, so that loops stay flat in memory.
+  void note_progress(const use& state, filled_counts filled) const {
+    state.kept->report.records = static_cast<std::int64_t>(filled[1]);
+    if (filled[0] != state.kept->partitions.size()) return;
     state.kept->report.full = true;
     state.kept->partitioner = state.partitioner;
     contents_ = state.kept;

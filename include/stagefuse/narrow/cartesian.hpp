@@ -32,15 +32,21 @@ class cartesian_source final : public node {
     return {std::move(shape)};
   }
 
+  partition_range reads(const plan& whole, std::size_t parent, std::int64_t partition) const override {
+    const std::int64_t columns = right_.partitions_in(whole);
+    const std::int64_t read = parent == 0 ? partition / columns : partition % columns;
+    return {read, read + 1};
+  }
+
   class cursor {
    public:
     cursor(const cartesian_source& source, task& work, std::int64_t partition)
         : task_(&work),
-          left_(source.left_, work, partition / source.right_.partitions_in(*work.whole)),
+          left_(source.left_, work, source.reads(*work.whole, 0, partition).first),
           right_(*work.memory),
           charge_(*work.budget) {
       std::size_t bytes = 0;
-      cursor_t<Right>(source.right_, work, partition % source.right_.partitions_in(*work.whole))
+      cursor_t<Right>(source.right_, work, source.reads(*work.whole, 1, partition).first)
           .drain([&](reference_t<Right> record) {
             bytes += sizeof(record_t<Right>) + detail::heap_bytes(record);
             charge_.grow_pinned(bytes, "a partition of the other side of cartesian",

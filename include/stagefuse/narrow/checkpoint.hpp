@@ -67,6 +67,8 @@ class checkpoint_node final : public block_node<T> {
     return true;
   }
 
+  partition_range reads(const plan&, std::size_t, std::int64_t) const override { return {}; }
+
  private:
   struct contents {
     std::shared_ptr<const object_file> file;
@@ -83,12 +85,9 @@ class checkpoint_node final : public block_node<T> {
     }
 
     void run(stage_run& tasks) override {
-      state_->file = owner_->location_.write([&](object_file& file) {
-        object_index index{type_signature<T>(), state_->made_from,
-                           std::vector<std::vector<stored_block>>(tasks.size())};
-        tasks.run([&](task& work) { index.partitions[work.index] = write_partition(file, work); });
-        file.finish(std::move(index));
-      });
+      state_->file =
+          owner_->location_.write(tasks, {type_signature<T>(), state_->made_from, {}},
+                                  [&](object_file& file, task& work) { return write_partition(file, work); });
       owner_->settle(*state_);
     }
 
@@ -127,7 +126,7 @@ class checkpoint_node final : public block_node<T> {
     whole.identify(parent, print);
     state->made_from = print.value();
 
-    if (options_.resume) state->file = location_.find(type_signature<T>(), state->made_from);
+    if (options_.resume) state->file = location_.find(type_signature<T>(), state->made_from, whole.peers());
     if (state->file) {
       settle(*state);
     } else {

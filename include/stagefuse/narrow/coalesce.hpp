@@ -27,21 +27,23 @@ class coalescing_source final : public node {
     return {std::move(shape)};
   }
 
+  partition_range reads(const plan& whole, std::size_t, std::int64_t partition) const override {
+    const auto before = static_cast<std::uint64_t>(input_.partitions_in(whole));
+    const std::int64_t after = whole.layout_of(*this).partitions;
+    return {static_cast<std::int64_t>(slice_start(before, partition, after)),
+            static_cast<std::int64_t>(slice_start(before, partition + 1, after))};
+  }
+
   class cursor {
    public:
     cursor(const coalescing_source& source, task& work, std::int64_t partition)
-        : input_(&source.input_), task_(&work) {
-      const auto before = static_cast<std::uint64_t>(input_->partitions_in(*work.whole));
-      const std::int64_t after = work.whole->layout_of(source).partitions;
-      next_ = static_cast<std::int64_t>(slice_start(before, partition, after));
-      last_ = static_cast<std::int64_t>(slice_start(before, partition + 1, after));
-    }
+        : input_(&source.input_), task_(&work), unread_(source.reads(*work.whole, 0, partition)) {}
 
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {
-      if (!current_) current_.emplace(*input_, *task_, next_++);
+      if (!current_) current_.emplace(*input_, *task_, unread_.first++);
       const progress state = current_->next(sink);
-      if (state != progress::finished || next_ == last_) return state;
+      if (state != progress::finished || unread_.size() == 0) return state;
       current_.reset();
       return progress::more;
     }
@@ -49,8 +51,7 @@ class coalescing_source final : public node {
    private:
     const P* input_;
     task* task_;
-    std::int64_t next_;
-    std::int64_t last_;
+    partition_range unread_;
     std::optional<cursor_t<P>> current_;
   };
 

@@ -38,15 +38,19 @@ class union_source final : public node {
     return {std::move(shape)};
   }
 
+  partition_range reads(const plan& whole, std::size_t parent, std::int64_t partition) const override {
+    const std::int64_t left_partitions = left_.partitions_in(whole);
+    if (whole.layout_of(*this).partitioner) return {partition, partition + 1};
+    if (parent != (partition < left_partitions ? 0 : 1)) return {};
+    const std::int64_t read = parent == 0 ? partition : partition - left_partitions;
+    return {read, read + 1};
+  }
+
   class cursor {
    public:
-    cursor(const union_source& source, task& work, std::int64_t partition) : source_(&source), task_(&work) {
-      const std::int64_t left_partitions = source.left_.partitions_in(*work.whole);
-      if (work.whole->layout_of(source).partitioner)
-        right_partition_ = partition;
-      else
-        right_partition_ = partition - left_partitions;
-      if (partition < left_partitions) left_.emplace(source.left_, work, partition);
+    cursor(const union_source& source, task& work, std::int64_t partition)
+        : source_(&source), task_(&work), of_right_(source.reads(*work.whole, 1, partition)) {
+      if (source.reads(*work.whole, 0, partition).size() != 0) left_.emplace(source.left_, work, partition);
     }
 
     template <class Sink>
@@ -59,17 +63,17 @@ class union_source final : public node {
       };
       if (left_) {
         const progress state = left_->next(pass);
-        if (state != progress::finished || right_partition_ < 0) return state;
+        if (state != progress::finished || of_right_.size() == 0) return state;
         left_.reset();
       }
-      if (!right_) right_.emplace(source_->right_, *task_, right_partition_);
+      if (!right_) right_.emplace(source_->right_, *task_, of_right_.first);
       return right_->next(pass);
     }
 
    private:
     const union_source* source_;
     task* task_;
-    std::int64_t right_partition_;  // negative if this partition has no part of the right side
+    partition_range of_right_;  // one partition, or none
     std::optional<cursor_t<Left>> left_;
     std::optional<cursor_t<Right>> right_;
   };

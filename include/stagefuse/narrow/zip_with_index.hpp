@@ -12,33 +12,30 @@ namespace stagefuse {
 namespace detail {
 
 /// Holds every partition in pages, since a record's index depends on the sizes of all those before it.
-class counting_stage final : public stage {
+class counting_stage final : public holding_stage {
  public:
-  counting_stage(layout tasks, const map_side& side) : stage(std::move(tasks)), side_(&side) {}
+  counting_stage(layout tasks, const map_side& side)
+      : holding_stage(std::move(tasks), stage_output::held, side.is_sendable()), side_(&side) {}
 
   STAGEFUSE_COLD void run(stage_run& tasks) override {
-    for (std::size_t i = 0; i < tasks.size(); ++i) partitions_.emplace_back();
-    tasks.run([&](task& work) {
-      partitions_[work.index] = store_partition(*side_, work, work.partition(), {}, true);
+    first_indexes_.assign(tasks.size(), 0);
+    hold(tasks, [&](task& work) {
+      map_output written = write_partition(*side_, work, work.partition(), {});
+      first_indexes_[work.index] = static_cast<std::uint64_t>(written.records);
+      return written;
     });
-    std::int64_t total = 0;
-    for (const page_store& each : partitions_)
-      first_indexes_.emplace_back(std::exchange(total, total + each.records_from(0)));
+    if (tasks.peers() != nullptr) tasks.peers()->add_up(first_indexes_.span());
+    std::uint64_t total = 0;
+    for (std::uint64_t& each : first_indexes_) total += std::exchange(each, total);
   }
 
-  void release() noexcept override { partitions_.clear(); }
-
-  bucket records_of(std::int64_t partition) const noexcept {
-    return partitions_[static_cast<std::size_t>(partition)][0];
-  }
   std::int64_t first_index_of(std::int64_t partition) const noexcept {
-    return first_indexes_[static_cast<std::size_t>(partition)];
+    return static_cast<std::int64_t>(first_indexes_[static_cast<std::size_t>(partition)]);
   }
 
  private:
   const map_side* side_;
-  buffer<page_store> partitions_;
-  buffer<std::int64_t> first_indexes_;
+  buffer<std::uint64_t> first_indexes_;
 };
 
 template <class T>

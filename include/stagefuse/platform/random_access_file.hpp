@@ -23,6 +23,7 @@ namespace stagefuse::detail {
 enum class file_use : std::uint8_t {
   read,
   create,  // must not exist yet
+  update,  // must exist
   lock,    // is created if need be
   scratch  // the path is a folder, and the file in it is private and nameless
 };
@@ -82,6 +83,7 @@ class random_access_file {
  private:
   static int flags_for(file_use use) noexcept {
     if (use == file_use::read) return O_CLOEXEC | O_RDONLY;
+    if (use == file_use::update) return O_CLOEXEC | O_RDWR;
     return O_CLOEXEC | O_RDWR | O_CREAT | (use == file_use::create ? O_EXCL : O_NOFOLLOW);
   }
 
@@ -117,9 +119,11 @@ class random_access_file {
   random_access_file(const std::filesystem::path& path, file_use use, std::error_code& failure)
       : scratch_(use == file_use::scratch ? path / ("stagefuse-" + std::to_string(std::random_device{}()))
                                           : ""),
-        stream_(scratch_.empty() ? path : scratch_,
-                std::ios::binary |
-                    (use == file_use::read ? std::ios::in : std::ios::in | std::ios::out | std::ios::trunc)) {
+        stream_(
+            scratch_.empty() ? path : scratch_,
+            std::ios::binary | (use == file_use::read     ? std::ios::in
+                                : use == file_use::update ? std::ios::in | std::ios::out
+                                                          : std::ios::in | std::ios::out | std::ios::trunc)) {
     if (!stream_) failure = last_system_error();
   }
   random_access_file(const random_access_file&) = delete;

@@ -38,6 +38,7 @@ STAGEFUSE_COLD inline void write_counts(json_writer& json, const io_counts& coun
       {"shuffle_read_records", &io_counts::shuffle_read_records},
       {"shuffle_read_bytes", &io_counts::shuffle_read_bytes},
       {"spilled_bytes", &io_counts::spilled_bytes},
+      {"sent_bytes", &io_counts::sent_bytes},
   };
   const bool all = zero == zeros::written;
   for (const auto& [key, member] : fields) {
@@ -57,6 +58,7 @@ STAGEFUSE_COLD inline void write_span(json_writer& json, const time_span& span) 
 inline void write_task(json_writer& json, const task_report& task) {
   json.open(nullptr, '{');
   json.integer("partition", task.partition);
+  if (task.rank != 0) json.integer("rank", task.rank);
   json.text("state", name_of(task.state));
   write_span(json, task);
   write_counts(json, task, zeros::left_out);
@@ -125,6 +127,7 @@ STAGEFUSE_COLD inline void append_job_line(std::string& out, const job_report& j
   json.real("start", job.start);
   json.real("seconds", job.seconds);
   json.integer("threads", job.threads);
+  json.integer("ranks", job.ranks);
   json.integer("planned_stages", job.planned_stages);
   if (job.failure) {
     json.open("failure", '{');

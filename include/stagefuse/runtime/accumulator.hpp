@@ -3,6 +3,7 @@
 #include <concepts>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -15,13 +16,20 @@ namespace stagefuse {
 
 /// A total that tasks add to, starting from `T{}`. Capture it by value: copies share the total. Each task
 /// adds up its own share, and the shares join the total after the stage, in partition order, so floats repeat
-/// bit for bit. A task that fails adds nothing, and a pipeline that is computed twice adds twice.
+/// bit for bit. A task that fails adds nothing, and a pipeline that is computed twice adds twice. In a
+/// cluster, every rank makes the same accumulators in the same order, and sees the same totals.
 template <class T>
   requires std::default_initializable<T> && requires(T& total, const T& amount) { total += amount; }
 class accumulator {
  public:
   explicit accumulator(const context& ctx = default_context())
-      : state_(std::make_shared<state>(ctx.state())) {}
+      : state_(std::make_shared<state>(ctx.state())) {
+    detail::cluster* const peers = ctx.state()->peers.get();
+    if (peers == nullptr) return;
+    if constexpr (!detail::sendable<T>) detail::fail_unsendable("accumulator", "its type");
+    state_->known_to = peers;
+    state_->number = peers->enrol(state_);
+  }
 
   /// With a name, its total appears in the report of each stage that adds to it.
   accumulator(const context& ctx, std::string name)
@@ -39,7 +47,9 @@ class accumulator {
   }
 
  private:
-  struct state final : detail::accumulator_total {
+  struct share;
+
+  struct state final : detail::accumulator_total, std::enable_shared_from_this<state> {
     explicit state(detail::context_ptr owner) noexcept : context(std::move(owner)) {}
 
     void list_in([[maybe_unused]] stage_report& report) const override {
@@ -54,6 +64,18 @@ class accumulator {
       }
     }
 
+    void write_share([[maybe_unused]] const detail::tally& added,
+                     [[maybe_unused]] detail::buffer<std::byte>& bytes) const override {
+      if constexpr (detail::sendable<T>)
+        detail::append_encoded(bytes, static_cast<const share&>(added).amount);
+    }
+
+    void read_share(std::span<const std::byte> bytes, detail::task& work) override {
+      detail::decode_each<T>(bytes, [&](auto amount) {
+        work.tallies.push_back(std::make_unique<share>(this->shared_from_this(), std::move(amount)));
+      });
+    }
+
     detail::context_ptr context;
     std::string name;
     mutable std::mutex mutex;
@@ -63,6 +85,8 @@ class accumulator {
   struct share final : detail::tally {
     explicit share(std::shared_ptr<state> owner) noexcept
         : tally(owner->identity()), target(std::move(owner)) {}
+    share(std::shared_ptr<state> owner, T added)
+        : tally(owner->identity()), target(std::move(owner)), amount(std::move(added)) {}
 
     // If this job ran inside a task of another, the share passes to that task.
     void commit() override { add_to(target, amount); }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 #include <vector>
 
@@ -19,29 +21,59 @@ namespace stagefuse::detail {
 class action {
  public:
   template <class P>
-  action(const char* name, const P& input)
-      : action(name, input.source(), [&](const plan& whole) { return input.layout_in(whole); }) {}
+  action(const char* name, const P& input, result_reader reader = result_reader::own_task)
+      : action(name, input.source(), reader, typeid(P).name(),
+               [&](const plan& whole) { return input.layout_in(whole); }) {}
 
   const layout& shape() const noexcept { return shape_; }
   partition_range all_partitions() const noexcept { return {0, shape_.partitions}; }
   const plan& whole() const noexcept { return *plan_; }
   context_state& context() const noexcept { return *context_.state; }
+  const stop_signal& stop() const noexcept { return stop_; }
+  cluster* peers() const noexcept { return context().peers.get(); }
+
+  /// For an argument that must not differ between ranks.
+  void require_same(std::uint64_t value, std::string_view what) const {
+    if (peers() != nullptr) peers()->require_same(value, what);
+  }
+
+  /// Call before the first job, with the type that its tasks will post.
+  template <class T>
+  void expect_posts() const {
+    if (!sendable<T> && peers() != nullptr) fail_unsendable(shape_.operators.back().name, "the result");
+  }
 
   /// Runs one job, whose result stage calls `body` for each of `partitions`.
   void run(partition_range partitions, function_ref<void(task&)> body) {
-    run([&] { return partitions; }, body);
+    run([&] { return partitions; }, body, nullptr);
+  }
+
+  /// As above. `receive` is given what the tasks of other ranks post.
+  void run(partition_range partitions, function_ref<void(task&)> body, byte_receiver receive) {
+    run([&] { return partitions; }, body, &receive);
   }
 
   /// As above, choosing the partitions once the earlier stages have run.
-  STAGEFUSE_NOINLINE void run(function_ref<partition_range()> choose, function_ref<void(task&)> body) {
+  STAGEFUSE_NOINLINE void run(function_ref<partition_range()> choose, function_ref<void(task&)> body,
+                              const byte_receiver* receive) {
     for (std::size_t i = stages_run_; i < plan_->stages().size(); ++i) {
       const stage& last = *plan_->stages()[i];
       if (last.ends_job)
         run_as_job(stage_name(last.input.operators), [&](job& current) { run_stages(current, i + 1, 0); });
     }
     run_as_job(job_name(), [&](job& current) {
-      if (stage_run* tasks = begin(current, choose)) tasks->run(body);
+      stage_run* const tasks = begin(current, choose);
+      if (tasks == nullptr) return;
+      tasks->run(body);
+      if (receive != nullptr) tasks->share_posts(*receive);
+      tasks->conclude();
     });
+  }
+
+  /// Call at the end of a job's work.
+  STAGEFUSE_COLD void synchronise_nodes() const {
+    if (peers() == nullptr) return;
+    for (const node* each : plan_->nodes()) each->synchronise(*plan_);
   }
 
   /// Runs the stages that the result depends on, and returns the result stage's tasks, if it has any.
@@ -62,12 +94,16 @@ class action {
   }
 
  private:
-  STAGEFUSE_COLD action(const char* name, const node_ptr& root, function_ref<layout(const plan&)> layout_in)
+  STAGEFUSE_COLD action(const char* name, const node_ptr& root, result_reader reader,
+                        const char* pipeline_type, function_ref<layout(const plan&)> layout_in)
       : context_(context_of(*root)), stop_(context().cancellations, context().settings.stop_token) {
     try {
-      shape_ = layout_in(plan_.emplace(root, context_.state, context().settings, stop_));
-      shape_.add_operator(name);
-      plan_->keep_stages_for(shape_);
+      in_step(peers(), [&] {
+        shape_ = layout_in(plan_.emplace(root, context_.state, context().settings, stop_, peers()));
+        shape_.add_operator(name);
+        plan_->keep_stages_for(shape_);
+        if (peers() != nullptr) peers()->place(*plan_, shape_, reader, pipeline_type);
+      });
     } catch (...) {
       job(context(), name).finish_failed();
       throw;
@@ -77,7 +113,10 @@ class action {
   STAGEFUSE_COLD void run_as_job(std::string name, function_ref<void(job&)> work) const {
     job current(context(), std::move(name));
     try {
-      work(current);
+      in_step(peers(), [&] {
+        work(current);
+        synchronise_nodes();
+      });
       current.finish();
     } catch (...) {
       current.finish_failed();
@@ -96,6 +135,7 @@ class action {
           current.begin_stage(*plan_, stop_, each.input, each.kind(), {0, each.input.partitions});
       each.id = current.stage_id();
       each.run(tasks);
+      tasks.conclude();
       for (stage* input : each.input.inputs) {
         if (--input->readers_left == 0) input->release();
       }
@@ -111,25 +151,42 @@ class action {
   std::size_t stages_run_ = 0;
 };
 
+/// Plans an action and calls `body` with it. In a cluster, what `body` throws on one rank fails them all.
+template <class P>
+void perform(const char* name, const P& input, function_ref<void(action&)> body,
+             result_reader reader = result_reader::own_task) {
+  in_step(context_of(*input.source())->peers.get(), [&] {
+    action run(name, input, reader);
+    body(run);
+  });
+}
+
 /// Runs a job that calls `body(cursor, task)` for each of `partitions`, and returns the results in order.
 template <class P, class Body>
 auto run_partitions(action& run, const P& input, partition_range partitions, const Body& body) {
   using result = std::invoke_result_t<const Body&, cursor_t<P>&, task&>;
+  run.expect_posts<result>();
   buffer<std::optional<result>> results;
   for (std::size_t i = 0; i < partitions.size(); ++i) results.emplace_back();
-  run.run(partitions, [&](task& work) {
-    cursor_t<P> records(input, work, work.partition());
-    results[work.index].emplace(body(records, work));
-  });
+  run.run(
+      partitions,
+      [&](task& work) {
+        cursor_t<P> records(input, work, work.partition());
+        detail::post(work, results[work.index].emplace(body(records, work)));
+      },
+      [&](std::size_t index, std::span<const std::byte> bytes) {
+        detail::decode_each<result>(bytes, [&](result&& part) { results[index].emplace(std::move(part)); });
+      });
   return results;
 }
 
 /// The usual action: one job over every partition, whose results go to `gather` in partition order.
 template <class P, class Body, class Gather>
 void run_job(const char* name, const P& input, const Body& body, Gather gather) {
-  action run(name, input);
-  for (auto& result : detail::run_partitions(run, input, run.all_partitions(), body))
-    gather(std::move(*result));
+  detail::perform(name, input, [&](action& run) {
+    for (auto& result : detail::run_partitions(run, input, run.all_partitions(), body))
+      gather(std::move(*result));
+  });
 }
 
 }  // namespace stagefuse::detail

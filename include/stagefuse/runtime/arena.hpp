@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -18,6 +19,7 @@ class arena {
   arena(arena&& other) noexcept
       : pool_(other.pool_),
         blocks_(std::move(other.blocks_)),
+        released_(std::exchange(other.released_, 0)),
         unused_(std::exchange(other.unused_, {})),
         bytes_(std::exchange(other.bytes_, 0)) {}
   arena& operator=(arena&&) = delete;
@@ -35,14 +37,27 @@ class arena {
   /// Bytes taken from the pool.
   std::size_t bytes() const noexcept { return bytes_; }
 
+  /// Gives back the blocks before the one that holds `piece`. Nothing may be allocated afterwards.
+  void release_before(const std::byte* piece) noexcept {
+    for (; !holds(blocks_[released_], piece); ++released_) {
+      bytes_ -= blocks_[released_].size();
+      pool_->release(blocks_[released_]);
+    }
+  }
+
   STAGEFUSE_NOINLINE void clear() noexcept {
-    for (const std::span<std::byte> block : blocks_) pool_->release(block);
+    for (const std::span<std::byte> block : blocks_.span().subspan(std::exchange(released_, 0)))
+      pool_->release(block);
     blocks_.clear();
     unused_ = {};
     bytes_ = 0;
   }
 
  private:
+  static bool holds(std::span<const std::byte> block, const std::byte* piece) noexcept {
+    return std::less_equal{}(block.data(), piece) && std::less{}(piece, block.data() + block.size());
+  }
+
   STAGEFUSE_NOINLINE void add_block(std::size_t least) {
     constexpr std::size_t first_block = 1024;
     constexpr std::size_t largest_small_block = memory_pool::chunk_bytes / 4;
@@ -55,6 +70,7 @@ class arena {
 
   memory_pool* pool_;
   buffer<std::span<std::byte>> blocks_;
+  std::size_t released_ = 0;  // of those
   std::span<std::byte> unused_;
   std::size_t bytes_ = 0;
 };

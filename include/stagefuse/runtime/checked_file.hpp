@@ -40,7 +40,7 @@ class checked_file {
  public:
   STAGEFUSE_COLD checked_file(const std::filesystem::path& path, file_use use, std::string description)
       : description_(std::move(description)), file_(path, use, failure_) {
-    check(use == file_use::read ? "cannot open " : "cannot create ", failure_);
+    check(use == file_use::read || use == file_use::update ? "cannot open " : "cannot create ", failure_);
   }
 
   void write(std::int64_t offset, std::span<const std::byte> bytes) const {

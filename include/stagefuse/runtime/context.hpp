@@ -21,6 +21,7 @@
 #include <stagefuse/report/progress_bar.hpp>
 #include <stagefuse/report/report_file.hpp>
 #include <stagefuse/report/trace.hpp>
+#include <stagefuse/runtime/cluster.hpp>
 #include <stagefuse/runtime/defaults.hpp>
 #include <stagefuse/runtime/executor.hpp>
 #include <stagefuse/runtime/history.hpp>
@@ -44,8 +45,9 @@ inline std::int64_t next_context_id() noexcept {
 /// What a context and all of its pipelines share.
 class context_state {
  public:
-  STAGEFUSE_COLD explicit context_state(options given)
+  STAGEFUSE_COLD context_state(options given, std::unique_ptr<cluster> ranks)
       : settings(with_defaults(std::move(given))),
+        peers(std::move(ranks)),
         budget(settings.memory_limit, settings.threads),
         tasks(budget.tasks_at_once()) {}
 
@@ -71,11 +73,13 @@ class context_state {
   }
 
   const options settings;
+  const std::unique_ptr<cluster> peers;  // null in a plain context
   memory_budget budget;
   const std::int64_t id = next_context_id();
   const std::int64_t usable_threads = std::min(budget.tasks_at_once(), this_machine().cores);
-  const progress_style bar_style = choose_progress_style(settings.progress_bar);
-  live_report* const report_file = live_report::from_environment();
+  const progress_style bar_style =
+      is_leader(peers.get()) ? choose_progress_style(settings.progress_bar) : progress_style::none;
+  live_report* const report_file = is_leader(peers.get()) ? live_report::from_environment() : nullptr;
   executor tasks;
   memory_pool memory;
   spill_space disk{settings.temp_dir};
@@ -111,7 +115,15 @@ struct context_lease {
 class context {
  public:
   context() : context(options{}) {}
-  explicit context(options settings) : state_(std::make_shared<detail::context_state>(std::move(settings))) {}
+  explicit context(options settings) : context(std::move(settings), nullptr) {}
+
+  /// Not part of the public interface: see `mpi::make_context`.
+  context(options settings, std::unique_ptr<detail::cluster> peers)
+      : state_(std::make_shared<detail::context_state>(std::move(settings), std::move(peers))) {}
+
+  /// This process's number among those that share the context's jobs, and how many they are.
+  [[nodiscard]] std::int64_t rank() const noexcept { return state_->peers ? state_->peers->rank : 0; }
+  [[nodiscard]] std::int64_t ranks() const noexcept { return state_->peers ? state_->peers->ranks : 1; }
 
   /// The options in force, with every default filled in.
   [[nodiscard]] const options& settings() const noexcept { return state_->settings; }

@@ -44,6 +44,7 @@ class job {
     report_.start = context.now();
     report_.context = context.id;
     report_.threads = context.usable_threads;
+    if (context.peers) report_.ranks = context.peers->ranks;
   }
 
   void expect_stages(std::size_t count) noexcept {
@@ -61,7 +62,7 @@ class job {
       report.tasks[i].partition = partitions.first + static_cast<std::int64_t>(i);
     }
     report.start = context_->now();
-    return running_.emplace(*context_, whole, stop, partitions, monitor_);
+    return running_.emplace(*context_, whole, stop, partitions, shape.partitions, monitor_);
   }
 
   std::int64_t stage_id() const noexcept { return report_.stages.back().id; }

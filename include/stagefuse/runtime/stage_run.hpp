@@ -1,28 +1,23 @@
 #pragma once
 
+#include <algorithm>
 #include <exception>
 #include <mutex>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <stagefuse/core/function_ref.hpp>
 #include <stagefuse/core/plan.hpp>
+#include <stagefuse/core/sendable.hpp>
 #include <stagefuse/core/task.hpp>
 #include <stagefuse/runtime/context.hpp>
 #include <stagefuse/runtime/job_monitor.hpp>
 
 namespace stagefuse::detail {
 
-/// The partitions from `first` up to, but not including, `last`.
-struct partition_range {
-  std::int64_t first = 0;
-  std::int64_t last = 0;
-
-  std::size_t size() const noexcept { return static_cast<std::size_t>(last - first); }
-};
-
-/// An accumulator, as reports see it.
+/// An accumulator, as reports and other ranks see it.
 class accumulator_total {
  public:
   accumulator_total() = default;
@@ -33,19 +28,43 @@ class accumulator_total {
   /// Adds its total to the report, if it has a name and is not yet there.
   virtual void list_in(stage_report& report) const = 0;
 
+  virtual void write_share(const tally& share, buffer<std::byte>& bytes) const = 0;
+
+  /// Gives `work` a share that another rank wrote.
+  virtual void read_share(std::span<const std::byte> bytes, task& work) = 0;
+
   /// What its tallies know it by.
   const void* identity() const noexcept { return this; }
   static const accumulator_total& of(const tally& share) noexcept {
     return *static_cast<const accumulator_total*>(share.accumulator);
   }
+
+  const cluster* known_to = nullptr;
+  std::int64_t number = -1;  // in that cluster
 };
 
-/// The tasks of one stage while it runs.
+/// Sends a task's results to the other ranks, if there are any. `stage_run::share_posts` hands them over.
+template <class T>
+void post_each([[maybe_unused]] task& work, [[maybe_unused]] std::span<const T> values) {
+  if constexpr (sendable<T>) {
+    if (work.whole->peers() == nullptr) return;
+    for (const T& each : values) detail::append_encoded(work.posted, each);
+  }
+}
+
+template <class T>
+void post(task& work, const T& value) {
+  detail::post_each<T>(work, {std::addressof(value), 1});
+}
+
+/// The tasks of one stage while it runs. In a cluster each rank lists them all, and runs its own.
 class stage_run {
  public:
-  stage_run(context_state& context, const plan& whole, stop_signal& stop, partition_range partitions,
-            job_monitor& monitor)
-      : context_(&context), stop_(&stop), monitor_(&monitor), tasks_(partitions.size()) {
+  /// `partitions` are some of the `total` that the stage has.
+  STAGEFUSE_COLD stage_run(context_state& context, const plan& whole, stop_signal& stop,
+                           partition_range partitions, std::int64_t total, job_monitor& monitor)
+      : context_(&context), stop_(&stop), monitor_(&monitor), tasks_(partitions.size()), own_(tasks_) {
+    if (peers() != nullptr) own_ = tasks_of(peers()->share_of(total), partitions);
     for (std::size_t i = 0; i < tasks_.size(); ++i) {
       tasks_[i].whole = &whole;
       tasks_[i].memory = &context.memory;
@@ -54,41 +73,81 @@ class stage_run {
       tasks_[i].stop = &stop;
       tasks_[i].index = i;
       tasks_[i].report.partition = partitions.first + static_cast<std::int64_t>(i);
+      if (peers() != nullptr) tasks_[i].report.rank = peers()->home_of(tasks_[i].partition(), total);
     }
   }
 
   std::size_t size() const noexcept { return tasks_.size(); }
 
+  cluster* peers() const noexcept { return context_->peers.get(); }
+  std::span<task> all() noexcept { return tasks_; }
+  std::span<task> own() const noexcept { return own_; }
+  bool is_own(const task& work) const noexcept {
+    return peers() == nullptr || work.report.rank == peers()->rank;
+  }
+  const stop_signal& stop() const noexcept { return *stop_; }
+  const options& settings() const noexcept { return context_->settings; }
+
   /// Runs `body` for every task in parallel. The first exception stops the others, and is rethrown.
   STAGEFUSE_NOINLINE void run(function_ref<void(task&)> body) {
     const bool again = std::exchange(has_run_, true);
-    for (task& each : tasks_) each.listener = monitor_->listener();
-    monitor_->begin_pass(again ? 1 : 0, tasks_.size());
-    context_->tasks.run(tasks_.size(), [&](std::size_t index, int thread) {
-      task& work = tasks_[index];
-      try {
-        // Outside the attempt, so that time spent on reports is not taken for the task's.
-        monitor_->task_begins(work, thread);
-        attempt(work, again ? work.report.second_pass.emplace() : work.report, thread, body);
-        monitor_->task_ended(work);
-      } catch (...) {
-        note_failure(work);
-      }
-    });
+    is_concluded_ = false;
+    for (task& each : own_) each.listener = monitor_->listener();
+    monitor_->begin_pass(again ? 1 : 0, own_.size());
+    const auto run_own = [&] {
+      context_->tasks.run(own_.size(), [&](std::size_t index, int thread) {
+        task& work = own_[index];
+        try {
+          // Outside the attempt, so that time spent on reports is not taken for the task's.
+          monitor_->task_begins(work, thread);
+          attempt(work, again ? work.report.second_pass.emplace() : work.report, thread, body);
+          monitor_->task_ended(work);
+        } catch (...) {
+          note_failure(work);
+        }
+      });
+    };
+    if (peers() != nullptr)
+      peers()->run_tasks(*this, run_own);
+    else
+      run_own();
     if (exception_) std::rethrow_exception(exception_);
   }
 
-  /// Runs more of the first task, if there is one, on the calling thread.
+  /// Runs more of the first task, if there is one, on the calling thread of every rank.
   void resume(function_ref<void(task&)> body) {
     if (tasks_.empty()) return;
+    is_concluded_ = false;
     attempt(tasks_.front(), tasks_.front().report, 0, body);
     if (exception_) std::rethrow_exception(exception_);
   }
+
+  /// Hands `take` the index of each task of another rank, with what it has posted.
+  void share_posts(byte_receiver take) {
+    if (peers() != nullptr) peers()->share_posts(*this, take);
+  }
+
+  /// Call when the tasks have no more to do, so that every rank learns what all of them did.
+  void conclude() {
+    if (peers() != nullptr) peers()->share_outcomes(*this);
+    is_concluded_ = true;
+  }
+
+  /// Stops the tasks, because another rank has failed.
+  void halt() noexcept {
+    const std::lock_guard lock(mutex_);
+    is_halted_ = true;
+    stop_->raise();
+  }
+
+  /// Call while no task runs.
+  bool has_failed() const noexcept { return exception_ != nullptr; }
 
   /// Commits the accumulators of the tasks that succeeded, and fills in the report.
   STAGEFUSE_COLD void finish(stage_report& report) {
     for (const task& each : tasks_) report.tasks[each.index] = each.report;
     add_up_tasks(report);
+    if (peers() != nullptr && !is_concluded_) return;  // or the ranks' totals would differ
     for (const task& each : tasks_) {
       if (each.report.state != run_state::succeeded) continue;
       for (const auto& added : each.tallies) added->commit();
@@ -99,9 +158,20 @@ class stage_run {
   }
 
   /// The partition whose exception is rethrown, or -1.
-  std::int64_t failed_partition() const noexcept { return failed_partition_; }
+  STAGEFUSE_COLD std::int64_t failed_partition() const noexcept {
+    for (const task& each : has_failed() && !own_.empty() ? own_ : std::span<const task>(tasks_)) {
+      if (each.report.state == run_state::failed) return each.partition();
+    }
+    return -1;
+  }
 
  private:
+  std::span<task> tasks_of(partition_range some, partition_range listed) noexcept {
+    const partition_range both{std::clamp(some.first, listed.first, listed.last),
+                               std::clamp(some.last, listed.first, listed.last)};
+    return all().subspan(static_cast<std::size_t>(both.first - listed.first), both.size());
+  }
+
   void attempt(task& work, time_span& span, int thread, function_ref<void(task&)> body) noexcept {
     const double start = context_->now();
     if (span.seconds == 0) span = {thread, start, 0};
@@ -122,10 +192,10 @@ class stage_run {
   STAGEFUSE_COLD void note_failure(task& work) noexcept {
     const std::lock_guard lock(mutex_);
     if (work.report.state == run_state::failed) return;
-    work.report.state = exception_ ? run_state::stopped : run_state::failed;
-    if (exception_) return;
+    const bool is_first = !exception_ && !is_halted_;
+    work.report.state = is_first ? run_state::failed : run_state::stopped;
+    if (!is_first) return;
     exception_ = std::current_exception();
-    failed_partition_ = work.partition();
     stop_->raise();
   }
 
@@ -133,10 +203,12 @@ class stage_run {
   stop_signal* stop_;
   job_monitor* monitor_;
   std::vector<task> tasks_;
+  std::span<task> own_;
   bool has_run_ = false;
+  bool is_concluded_ = false;
+  bool is_halted_ = false;
   std::mutex mutex_;
   std::exception_ptr exception_;
-  std::int64_t failed_partition_ = -1;
 };
 
 }  // namespace stagefuse::detail

@@ -10,7 +10,7 @@
 #include <stagefuse/core/fingerprint.hpp>
 #include <stagefuse/core/function_ref.hpp>
 #include <stagefuse/platform/machine.hpp>
-#include <stagefuse/shuffle/object_file.hpp>
+#include <stagefuse/shuffle/joint_object_file.hpp>
 
 namespace stagefuse::detail {
 
@@ -38,39 +38,34 @@ class checkpoint_location {
 
   std::filesystem::path path() const { return folder_ / name_; }
 
-  /// The file that an earlier run left, if it is whole and was made from the same things.
-  STAGEFUSE_COLD std::shared_ptr<const object_file> find(const std::string& type,
-                                                         std::uint64_t made_from) const {
-    if (made_from == 0) return nullptr;
-    try {
-      auto file = std::make_shared<const object_file>(path(), description());
-      return file->index().type == type && file->index().fingerprint == made_from ? file : nullptr;
-    } catch (const io_error&) {
-      return nullptr;  // the records are computed again, and writing them reports a folder that is unusable
-    }
+  /// The file that an earlier run left, if it is whole, was made from the same things, and every rank sees
+  /// it.
+  STAGEFUSE_COLD std::shared_ptr<const object_file> find(const std::string& type, std::uint64_t made_from,
+                                                         cluster* peers) const {
+    std::shared_ptr<const object_file> file = made_from == 0 ? nullptr : open_if_possible();
+    std::uint64_t misses =
+        file && file->index().type == type && file->index().fingerprint == made_from ? 0 : 1;
+    if (peers != nullptr) peers->add_up({&misses, 1});
+    return misses == 0 ? file : nullptr;
   }
 
-  /// Calls `fill` with a new file, which it must finish.
-  STAGEFUSE_COLD std::shared_ptr<const object_file> write(function_ref<void(object_file&)> fill) const {
+  /// Runs the tasks, and finishes the file with `index`, whose partitions they fill in.
+  STAGEFUSE_COLD std::shared_ptr<const object_file> write(stage_run& tasks, object_index index,
+                                                          partition_writer write_partition) const {
+    const bool leads = is_leader(tasks.peers());
+    const std::filesystem::path draft = folder_ / from_leader(tasks.peers(), leads ? prepare_draft() : "");
     std::error_code failure;
-    create_directories(folder_, failure);
-    if (failure) fail<io_error>({"cannot create ", description(), ": ", failure.message()});
-    remove_drafts();
-    const auto unique =
-        mix(std::bit_cast<std::uint64_t>(&failure),
-            static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count()));
-    const std::filesystem::path draft = folder_ / message({draft_prefix(), unique});
     try {
-      const auto file = std::make_shared<object_file>(draft, description(), std::in_place);
-      fill(*file);
-      std::filesystem::rename(draft, path(), failure);
+      const auto file = write_object_file(draft, description(), tasks, std::move(index), write_partition);
+      if (leads) std::filesystem::rename(draft, path(), failure);
       // If another writer took our draft for a stale one, its own file takes the name, and ours stays open.
       if (failure && failure != std::errc::no_such_file_or_directory) {
         fail<io_error>({"cannot write ", description(), ": ", failure.message()});
       }
+      wait_for_all(tasks.peers());
       return file;
     } catch (...) {
-      std::filesystem::remove(draft, failure);
+      if (leads) std::filesystem::remove(draft, failure);
       throw;
     }
   }
@@ -78,6 +73,24 @@ class checkpoint_location {
  private:
   std::string description() const { return "the checkpoint " + quote(path().string()); }
   std::string draft_prefix() const { return message({".", name_, ".draft-"}); }
+
+  std::shared_ptr<const object_file> open_if_possible() const {
+    try {
+      return std::make_shared<const object_file>(path(), description());
+    } catch (const io_error&) {
+      return nullptr;  // the records are computed again, and writing them reports a folder that is unusable
+    }
+  }
+
+  /// Returns a name for it.
+  std::string prepare_draft() const {
+    std::error_code failure;
+    create_directories(folder_, failure);
+    if (failure) fail<io_error>({"cannot create ", description(), ": ", failure.message()});
+    remove_drafts();
+    const auto now = static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
+    return message({draft_prefix(), mix(std::bit_cast<std::uint64_t>(&failure), now)});
+  }
 
   /// Those of runs that were killed.
   void remove_drafts() const {

@@ -23,6 +23,7 @@ class combining_writer : scattering_sink {
 
  public:
   using parameters = Combiner;
+  using written = std::pair<K, C>;
 
   combining_writer(const write_target& target, const Combiner& combiner)
       : combiner_(combiner),

@@ -2,6 +2,7 @@
 
 // The planning and the plumbing of a wide operator, none of which depends on the record type.
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <span>
@@ -36,25 +37,65 @@ class page_stage : public stage {
   void release() noexcept override { output_ = {}; }
 
  protected:
+  /// Call once the tasks have written the output. Each rank is left with the partitions that it reads.
+  void publish(stage_run& tasks, function_ref<std::int64_t(std::size_t)> partition_of_bucket) {
+    if (tasks.peers() != nullptr) tasks.peers()->deliver(output_, claims, partition_of_bucket, tasks);
+    output_.index();
+  }
+
   page_store output_;
 };
 
 class shuffle_stage : public page_stage {
  public:
   shuffle_stage(layout tasks, const map_side& side, routing route)
-      : page_stage(std::move(tasks)), side_(&side), route_(route) {}
+      : page_stage(std::move(tasks)), side_(&side), route_(route) {
+    is_sendable = side.is_sendable();
+  }
 
   STAGEFUSE_COLD void run(stage_run& tasks) override {
     output_ = page_store(tasks.size(), route_.buckets(), true);
     tasks.run([&](task& work) {
-      output_.put(work.index, write_partition(*side_, work, work.partition(), route_), work);
+      map_output written = write_partition(*side_, work, work.partition(), route_);
+      records_ += static_cast<std::uint64_t>(written.records);
+      output_.put(work.index, std::move(written), work);
     });
-    output_.index();
+    publish(tasks,
+            [&](std::size_t number) { return static_cast<std::int64_t>(number / route_.buckets_each); });
   }
+
+ protected:
+  std::atomic<std::uint64_t> records_ = 0;  // that this rank's tasks wrote
 
  private:
   const map_side* side_;
   routing route_;
+};
+
+/// A stage whose records stay in their partitions, each of which is one bucket.
+class holding_stage : public page_stage {
+ public:
+  holding_stage(layout tasks, stage_output kind, bool can_be_sent) noexcept : page_stage(std::move(tasks)) {
+    output_kind = kind;
+    is_sendable = can_be_sent;
+  }
+
+  bucket records_of(std::int64_t partition) const noexcept {
+    return output_[static_cast<std::size_t>(partition)];
+  }
+
+ protected:
+  /// `write` gives a task's records, all in bucket 0.
+  STAGEFUSE_COLD void hold(stage_run& tasks, function_ref<map_output(task&)> write) {
+    output_ = page_store(tasks.size(), tasks.size(), true);
+    tasks.run([&](task& work) {
+      map_output written = write(work);
+      for (page& each : written.pages) each.bucket = static_cast<std::uint32_t>(work.index);
+      output_.put(work.index, std::move(written), work);
+    });
+    if (claims.empty()) return output_.index();
+    publish(tasks, [](std::size_t number) { return static_cast<std::int64_t>(number); });
+  }
 };
 
 /// What a wide operator asks of the shuffle.

@@ -49,6 +49,11 @@ void for_each_block(const block_node<T>& source, task& work, std::int64_t partit
   }
 }
 
+template <class T>
+void append_records(page_writer& pages, std::span<const T> records) {
+  for (const T& each : records) pages.append(0, detail::encoded_size<T>(each)).template write_as<T>(each);
+}
+
 /// One partition of a cache. Records are kept as objects, which cost nothing to read, until the context's
 /// memory is full; the rest of the partition then goes into pages, and so to disk. `Reference` is how
 /// `source`'s records may be taken.
@@ -64,11 +69,7 @@ class kept_partition {
       size_ += std::ssize(block);
       if constexpr (spillable<record>) {
         if (!rest && work.budget->is_full()) rest.emplace(work, 1);
-        if (rest) {
-          for (const record& each : block)
-            rest->append(0, detail::encoded_size<record>(each)).template write_as<record>(each);
-          return;
-        }
+        if (rest) return detail::append_records<record>(*rest, block);
       }
       keep_objects(block);
     });
@@ -78,7 +79,8 @@ class kept_partition {
   std::int64_t size() const noexcept { return size_; }
 
   /// The same whichever of its records are on disk.
-  STAGEFUSE_COLD void identify(const plan& whole, fingerprint& print) const {
+  STAGEFUSE_COLD std::uint64_t identity(const plan& whole) const {
+    fingerprint print;
     print.write(size_);
     for (std::size_t i = 0; i < objects_.blocks(); ++i) {
       whole.poll();
@@ -91,6 +93,7 @@ class kept_partition {
       each.copy_to(bytes.data());
       for (byte_reader in(bytes.data()); in.position() != bytes.end();) print.write(in.read<record>());
     }
+    return print.value();
   }
 
   std::unique_ptr<block_cursor<record>> open(task& work) const {

@@ -5,6 +5,7 @@
 
 #include <stagefuse/core/pipeline.hpp>
 #include <stagefuse/core/require.hpp>
+#include <stagefuse/core/sendable.hpp>
 #include <stagefuse/shuffle/page_writer.hpp>
 #include <stagefuse/shuffle/routing.hpp>
 
@@ -15,11 +16,15 @@ class map_side : public node {
  public:
   virtual void write(task& work, std::int64_t partition, const routing& route, page_writer& pages) const = 0;
 
+  /// Whether its pages mean the same on another rank.
+  virtual bool is_sendable() const noexcept = 0;
+
  protected:
   using node::node;
 };
 
 /// What a `Writer` works with. A writer is a sink made from this and its own `parameters`, with `finish()`.
+/// It names what it encodes as `written`.
 struct write_target {
   task* work;
   std::int64_t partition;
@@ -45,6 +50,8 @@ class fused_map_side final : public map_side {
     writer.finish();
   }
 
+  bool is_sendable() const noexcept override { return sendable<typename Writer::written>; }
+
  private:
   P input_;
   typename Writer::parameters parameters_;
@@ -60,6 +67,7 @@ template <class K, class V>
 class scatter_writer : scattering_sink {
  public:
   using parameters = no_parameters;
+  using written = std::pair<K, V>;
 
   explicit scatter_writer(const write_target& target, parameters = {}) noexcept
       : route_(target.route), pages_(target.pages) {}
@@ -88,6 +96,7 @@ template <class T>
 class dealing_writer {
  public:
   using parameters = no_parameters;
+  using written = T;
 
   dealing_writer(const write_target& target, parameters) noexcept
       : pages_(target.pages),

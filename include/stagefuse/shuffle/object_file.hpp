@@ -34,8 +34,9 @@ struct object_index {
 class object_file {
  public:
   /// Starts a new file. `append` blocks, list them in an index, and `finish`.
-  object_file(const std::filesystem::path& path, std::string description, std::in_place_t)
-      : file_(path, file_use::create, std::move(description)) {
+  object_file(const std::filesystem::path& path, std::string description, std::in_place_t,
+              file_use use = file_use::create)
+      : file_(path, use, std::move(description)) {
     write_header(*this);
   }
 
@@ -59,6 +60,15 @@ class object_file {
     const std::int64_t offset = end_.fetch_add(std::ssize(bytes));
     file_.write(offset, bytes);
     return {offset, bytes.size(), checksum_of(bytes)};
+  }
+
+  std::int64_t size() const noexcept { return end_; }
+
+  /// Leaves what lies before `offset` to other processes.
+  void skip_to(std::int64_t offset) noexcept { end_ = offset; }
+
+  void read(const stored_block& block, std::span<std::byte> into) const {
+    file_.read(block.offset, into, block.checksum);
   }
 
   STAGEFUSE_COLD void finish(object_index contents) {

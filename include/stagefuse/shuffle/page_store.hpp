@@ -51,17 +51,32 @@ class page_store {
     if (is_resident(writer + 1)) spill_run_around(writer + 1, lock, work);
   }
 
+  /// For sending them on, in place of `index`. Those of other ranks' writers are null.
+  buffer<std::unique_ptr<map_output>> take_outputs() noexcept { return std::move(outputs_); }
+
+  std::size_t buckets() const noexcept { return buckets_; }
+
+  /// The bytes of each bucket. Call before `index`.
+  STAGEFUSE_COLD buffer<std::uint64_t> bucket_sizes() const {
+    buffer<std::uint64_t> sizes;
+    sizes.assign(buckets_, 0);
+    for (const auto& output : outputs_) {
+      for (const page& each : pages_of(output)) sizes[each.bucket] += each.size;
+    }
+    return sizes;
+  }
+
   /// Call once every writer is done.
   STAGEFUSE_NOINLINE void index() {
     buffer<std::span<page>> lists;
-    for (const auto& output : outputs_) lists.emplace_back(output->pages.span());
+    for (const auto& output : outputs_) lists.emplace_back(pages_of(output));
     index_.build(lists.span(), buckets_);
-    for (const auto& output : outputs_) output->pages = {};
+    for (const auto& output : outputs_) {
+      if (output) output->pages = {};
+    }
   }
 
   bucket operator[](std::size_t number) const noexcept { return {index_.of(number), is_shuffled_}; }
-
-  std::int64_t records_from(std::size_t writer) const noexcept { return outputs_[writer]->records; }
 
   /// For records that are copied on as bytes, and still refer to their boxed parts.
   void give_boxes_to(map_output& heir) {
@@ -72,6 +87,10 @@ class page_store {
 
  private:
   enum class state : std::uint8_t { unwritten, resident, spilled };
+
+  static std::span<page> pages_of(const std::unique_ptr<map_output>& output) noexcept {
+    return output ? output->pages.span() : std::span<page>();
+  }
 
   bool is_in(state wanted, std::size_t writer) const noexcept {
     return writer < states_.size() && states_[writer] == wanted;

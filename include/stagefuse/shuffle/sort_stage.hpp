@@ -22,6 +22,7 @@ template <class K, class V>
 class sampling_writer : scattering_sink {
  public:
   using parameters = no_parameters;
+  using written = std::pair<K, V>;
 
   sampling_writer(const write_target& target, parameters)
       : pages_(target.pages),
@@ -44,15 +45,50 @@ class sampling_writer : scattering_sink {
   key_sampler<K> sampler_;
 };
 
+/// The first pass of a sort. Of the partitions of other ranks, it holds only the samples.
+struct sort_input {
+  STAGEFUSE_COLD sort_input(const map_side& side, stage_run& tasks) {
+    for (std::size_t i = 0; i < tasks.size(); ++i) partitions.emplace_back();
+    tasks.run([&](task& work) {
+      partitions[work.index] = store_partition(side, work, work.partition(), {1, 2}, false);
+    });
+    for (const task& each : tasks.own()) bytes += partitions[each.index][stored_records].bytes();
+    if (tasks.peers() != nullptr) share_samples(tasks);
+  }
+
+  buffer<page_store> partitions;
+  std::uint64_t bytes = 0;  // of the records of all ranks
+
+ private:
+  STAGEFUSE_COLD void share_samples(stage_run& tasks) {
+    tasks.peers()->add_up({&bytes, 1});
+    for (task& work : tasks.own()) {
+      for (const page& each : partitions[work.index][stored_sample].pages) {
+        work.posted.resize(work.posted.size() + each.size);
+        each.copy_to(work.posted.end() - each.size);
+      }
+    }
+    tasks.share_posts([&](std::size_t index, std::span<const std::byte> sample) {
+      task& work = tasks.all()[index];
+      page_writer pages(work, 2);
+      if (!sample.empty())
+        pages.append(stored_sample, sample.size()).write_bytes(sample.data(), sample.size());
+      partitions[index] = page_store(pages.finish(), 2, work);
+    });
+  }
+};
+
 /// Which buckets of a sort make up each partition.
 struct sorted_partitions {
   /// Gives each partition an even share of the bytes, as far as whole buckets allow.
-  STAGEFUSE_COLD void deal(const page_store& store, std::size_t buckets, std::int64_t partitions) {
+  STAGEFUSE_COLD void deal(const page_store& store, std::int64_t partitions, cluster* peers) {
+    const buffer<std::uint64_t> sizes = store.bucket_sizes();
+    if (peers != nullptr) peers->add_up(sizes.span());
     double total = 1;
-    for (std::size_t i = 0; i < buckets; ++i) total += static_cast<double>(store[i].bytes());
+    for (const std::uint64_t size : sizes) total += static_cast<double>(size);
     double before = 0;
-    for (std::size_t i = 0; i < buckets; ++i) {
-      const auto bytes = static_cast<double>(store[i].bytes());
+    for (const std::uint64_t size : sizes) {
+      const auto bytes = static_cast<double>(size);
       partition_of_bucket.emplace_back(
           static_cast<std::int64_t>((before + bytes / 2) / total * static_cast<double>(partitions)));
       before += bytes;
@@ -90,39 +126,35 @@ class sort_stage final : public page_stage {
  public:
   sort_stage(layout tasks, const map_side& side, std::shared_ptr<range_rule<K, Order>> rule,
              std::int64_t partitions)
-      : page_stage(std::move(tasks)), side_(&side), rule_(std::move(rule)), partitions_(partitions) {}
+      : page_stage(std::move(tasks)), side_(&side), rule_(std::move(rule)), partitions_(partitions) {
+    is_sendable = side.is_sendable();
+  }
 
   void run(stage_run& tasks) override {
-    buffer<page_store> stored;
-    for (std::size_t i = 0; i < tasks.size(); ++i) stored.emplace_back();
-    tasks.run([&](task& work) {
-      stored[work.index] = store_partition(*side_, work, work.partition(), {1, 2}, false);
-    });
-    tasks.resume([&](task& work) { choose_ranges(stored.span(), work); });
+    sort_input stored(*side_, tasks);
+    tasks.resume([&](task& work) { choose_ranges(stored, work); });
 
     output_ = page_store(tasks.size(), rule_->ranges.buckets(), true);
     tasks.run([&](task& work) {
       const stopwatch timing(work.report.shuffle_write_seconds);
-      page_store own = std::move(stored[work.index]);
+      page_store own = std::move(stored.partitions[work.index]);
       map_output scattered = detail::scatter_by_range<sorted_record<no_value, K, V>>(
           own[stored_records], rule_->ranges, rule_->order, work);
       own.give_boxes_to(scattered);
       output_.put(work.index, std::move(scattered), work);
     });
-    output_.index();
-    rule_->dealt.deal(output_, rule_->ranges.buckets(), partitions_);
+    rule_->dealt.deal(output_, partitions_, tasks.peers());
+    publish(tasks, [&](std::size_t number) { return rule_->dealt.partition_of_bucket[number]; });
   }
 
  private:
-  void choose_ranges(std::span<const page_store> stored, task& work) {
-    std::size_t bytes = 0;
-    for (const page_store& each : stored) bytes += each[stored_records].bytes();
+  void choose_ranges(const sort_input& stored, task& work) {
     // Several ranges to a partition let their sizes be evened out, but thousands would make pages tiny.
     const auto partitions = static_cast<std::size_t>(partitions_);
-    const std::size_t bounds =
-        std::max({bounds_for(bytes, work), std::min<std::size_t>(4 * partitions, 1024) - 1, partitions - 1});
+    const std::size_t bounds = std::max(
+        {bounds_for(stored.bytes, work), std::min<std::size_t>(4 * partitions, 1024) - 1, partitions - 1});
     auto sampler = key_sampler<K>::for_bounds(bounds);
-    for (const page_store& each : stored) {
+    for (const page_store& each : stored.partitions) {
       bucket_reader(work, each[stored_sample]).read_all([&](byte_reader& in) {
         const byte_reader key = in;
         in.skip<K>();
