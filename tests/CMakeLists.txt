@@ -91,6 +91,9 @@ endif()
 
 add_subdirectory(memory)
 add_subdirectory(sanitize)
+if(STAGEFUSE_WITH_MPI)
+  add_subdirectory(cluster)
+endif()
 
 if(STAGEFUSE_BUILD_EXAMPLES)
   add_dependencies(examples_tests word_count pagerank components triangles kmeans tfidf sessions flights)

@@ -174,7 +174,9 @@ class pipeline_maker {
 
 template <class Keys>
 void check_random_pipelines(std::uint64_t first_seed) {
-  for (std::uint64_t seed = first_seed; seed < first_seed + 150; ++seed) {
+  // Ranks that must take turns on a few cores are slow to meet, and each seed is dozens of stages.
+  const std::uint64_t seeds = over_all_ranks(1) == 1 ? 150 : 12;
+  for (std::uint64_t seed = first_seed; seed < first_seed + seeds; ++seed) {
     std::vector<std::vector<entries>> orders;
     for (const number threads : thread_counts) {
       CAPTURE(seed, threads);

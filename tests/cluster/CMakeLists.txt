@@ -1,0 +1,45 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set(launch ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/launch.py)
+
+function(add_cluster_test name)
+  add_test(NAME cluster/${name} COMMAND ${ARGN})
+  set_tests_properties(
+    cluster/${name} PROPERTIES SKIP_RETURN_CODE ${skipped_exit_code} RUN_SERIAL ON
+                               ENVIRONMENT "MPIEXEC=${MPIEXEC_EXECUTABLE};${environment}")
+endfunction()
+
+add_library(on_ranks OBJECT on_ranks.cpp)
+target_link_libraries(on_ranks PUBLIC test_support stagefuse::mpi)
+
+# The operator tests, linked again from the objects that they already have.
+foreach(folder sources narrow wide actions shuffle)
+  add_executable(${folder}_tests_on_ranks $<TARGET_OBJECTS:${folder}_tests>)
+  target_link_libraries(${folder}_tests_on_ranks PRIVATE on_ranks test_support)
+  set(run ${launch} 3 $<TARGET_FILE:${folder}_tests_on_ranks> ~[one_process]~[.])
+  set(environment)
+  add_cluster_test(${folder} ${run})
+  if(NOT folder STREQUAL sources)
+    set(environment STAGEFUSE_TEST_SPILLING=1)
+    add_cluster_test(spilling/${folder} ${run})
+  endif()
+  list(APPEND programs ${folder}_tests_on_ranks)
+endforeach()
+set(environment)
+
+add_executable(cluster_tests failures.cpp files.cpp routing.cpp same_bits.cpp settings.cpp)
+target_include_directories(cluster_tests PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(cluster_tests PRIVATE on_ranks test_support)
+target_compile_options(cluster_tests PRIVATE -O0)
+add_cluster_test("1 rank" ${launch} 1 $<TARGET_FILE:cluster_tests> ~[several_ranks])
+foreach(ranks 2 3 4)
+  add_cluster_test("${ranks} ranks" ${launch} ${ranks} $<TARGET_FILE:cluster_tests>)
+endforeach()
+add_cluster_test("over TCP between network namespaces" ${launch} --namespaces 2 $<TARGET_FILE:cluster_tests>)
+
+add_executable(cluster_program program.cpp)
+target_link_libraries(cluster_program PRIVATE stagefuse::mpi)
+add_cluster_test("whole programs" ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_programs.py
+                 $<TARGET_FILE:cluster_program>)
+
+add_custom_target(cluster_test_programs)
+add_dependencies(cluster_test_programs ${programs} cluster_tests cluster_program)
