@@ -42,5 +42,27 @@ if(STAGEFUSE_WITH_PARQUET)
   link_parquet(formats_parquet)
 endif()
 
+foreach(name IN ITEMS actions files joins keyed narrow)
+  add_benchmark(sweep_${name} sweep/${name}.cpp)
+endforeach()
+
+function(add_mechanisms suffix key value erased)
+  add_benchmark(sweep_mechanisms${suffix} sweep/mechanisms.cpp)
+  target_compile_definitions(sweep_mechanisms${suffix} PRIVATE SWEEP_KEY=sweep::${key} SWEEP_VALUE=sweep::${value}
+                                                               SWEEP_ERASED=${erased})
+  if(suffix)
+    set_target_properties(sweep_mechanisms${suffix} PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # Linted once.
+  endif()
+endfunction()
+
+add_mechanisms("" integer integer false)
+foreach(key IN ITEMS short_string long_string tuple aggregate)
+  add_mechanisms(_${key} ${key} integer false)
+endforeach()
+add_mechanisms(_large_value integer large_value false)
+add_mechanisms(_erased integer integer true)
+add_mechanisms(_O2 integer integer false)
+target_compile_options(sweep_mechanisms_O2 PRIVATE -O2)
+
 add_executable(synthetic_names synthetic_names.cpp)
 target_compile_features(synthetic_names PRIVATE cxx_std_20)

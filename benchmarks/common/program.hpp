@@ -71,15 +71,20 @@ class program {
   int repeats_ = 0;
 };
 
-/// The whole of a `main`: calls `body` with the `program`, and reports what it throws.
-int run(int argc, char** argv, const std::vector<std::string>& parameters, auto body) {
+/// Calls `body`, and reports what it throws.
+int exit_status_of(auto body) {
   try {
-    body(program{{argv, argv + argc}, parameters});
+    body();
     return EXIT_SUCCESS;
   } catch (const std::exception& failure) {
     std::cerr << failure.what() << '\n';
     return EXIT_FAILURE;
   }
+}
+
+/// The whole of a `main`: calls `body` with the `program`.
+int run(int argc, char** argv, const std::vector<std::string>& parameters, auto body) {
+  return exit_status_of([&] { body(program{{argv, argv + argc}, parameters}); });
 }
 
 int run(int argc, char** argv, auto body) { return run(argc, argv, {"INPUT_FOLDER"}, body); }

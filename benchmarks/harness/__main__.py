@@ -12,10 +12,12 @@ from pathlib import Path
 
 import comparison
 import summary
+import sweep
 from build import BUILD, BenchmarkError, say
 from engines import ENGINES
 from inputs import REAL_NAMES
 from overheads import OVERHEADS
+from report import report
 from results import Results
 from workloads import WORKLOADS
 
@@ -30,8 +32,12 @@ def matching(choices, word):
     return found
 
 
+def word_list(text):
+    return text.split(",")
+
+
 def engine_list(text):
-    return [engine for word in text.split(",") for engine in matching(ENGINES, word)]
+    return [engine for word in word_list(text) for engine in matching(ENGINES, word)]
 
 
 def positive(number_type):
@@ -60,6 +66,9 @@ def parse_options():
     add("--commands", action="store_true", help="build and generate, then print each workload's commands")
     add("--results", type=Path, metavar="FILE", help="where measurements are kept (default: in build/results)")
     add("--kept-peers", action="store_true", help="run only stagefuse, and compare it with the peers' kept results")
+    add("--report", type=Path, metavar="SVG", help="run nothing: print the kept results, and chart them in SVG")
+    add("--only", type=word_list, default=[], metavar="WORDS", help="rows of the sweep, such as join,distinct,zipf")
+    add("--without", type=word_list, default=[], metavar="WORDS", help="rows to leave out of it, such as 40m,files")
     options = parser.parse_intermixed_args()
     options.inputs = f"seed-{options.seed}-scale-{options.scale:g}"
     options.results = options.results or BUILD / "results" / f"{options.inputs}.json"
@@ -92,6 +101,11 @@ def print_commands(workload, options):
         print(*command, options.repeats)
 
 
+def print_sweep_commands(options):
+    for row in sweep.chosen_rows(options) if "sweep" in options.names else []:
+        print(*row.command(options))
+
+
 def compare_all(workloads, options):
     results, measured, outcomes = Results(options.results, options.inputs), {}, []
 
@@ -109,8 +123,11 @@ def compare_all(workloads, options):
 def main():
     options = parse_options()
     workloads = [workload for workload in WORKLOADS if workload.name in options.names]
+    if options.report:
+        return succeeds(report, options)
     if options.commands:
-        return all([succeeds(print_commands, workload, options) for workload in workloads])
+        printed = [succeeds(print_commands, workload, options) for workload in workloads]
+        return succeeds(print_sweep_commands, options) and all(printed)
 
     print_setting(options)
     outcomes = [succeeds(compare_all, workloads, options)] if workloads else []

@@ -32,6 +32,15 @@ def built_program(target):
     return BUILD / "release" / "benchmarks" / target
 
 
+@functools.cache
+def built_with_clang(target):
+    folder = BUILD / "release-clang"
+    configure = ["cmake", "-S", ROOT, "--preset", "release", "-B", folder, "-DCMAKE_CXX_COMPILER=clang++-19"]
+    run_quietly("configuring for Clang", configure)
+    run_quietly(f"building {target} with Clang", ["cmake", "--build", folder, "--target", target])
+    return folder / "benchmarks" / target
+
+
 def java(*arguments):
     return [Path(sys.prefix) / "bin" / "java", *arguments]
 

@@ -8,6 +8,7 @@ from comparison import require_agreement, verdict
 from engines import DATAFRAME_ENGINES
 from inputs import Input
 from measure import measure
+from results import Results
 
 _LEAD_OVER_PEERS = 2
 _COST_OVER_LIBRARY = 1.1
@@ -39,6 +40,7 @@ def _beside_peers(name, program, job, source, options):
     folder = _folder(source, options)
     ours, peers = _stagefuse(program, job, folder, options), _peers(job, folder, options)
     require_agreement(name, {"stagefuse": ours, **peers})
+    Results(options.results, options.inputs).keep(name, {"stagefuse": ours, **peers})
     print(f"{name}: {ours.seconds:.3f} s{_comparison(ours, peers, _LEAD_OVER_PEERS)}", flush=True)
 
 

@@ -11,6 +11,7 @@ from formats import FORMATS
 from inputs import Input
 from measure import measure
 from spill import growth, spill
+from sweep import sweep
 
 
 def _instructions_per_run(program):
@@ -80,4 +81,5 @@ OVERHEADS = {
     "build": compile_time,
     "spill": spill,
     "growth": growth,
+    "sweep": sweep,
 }

@@ -42,7 +42,7 @@ def _questions(prefix, numbers, source):
 
 def _with_strings(question):
     """The same, with `std::string` in place of dictionary codes, if it has any."""
-    has_codes = question.input == "h2o-joins" or question.name in ("h2o-g1", "h2o-g2", "h2o-g3", "h2o-g7", "h2o-g9", "h2o-g10")
+    has_codes = question.name not in ("h2o-g4", "h2o-g5", "h2o-g6", "h2o-g8") and question.input != "tpch"
     return replace(question, name=f"{question.name}-strings", variant="_strings") if has_codes else question
 
 
@@ -65,11 +65,25 @@ QUESTIONS = [
     *_questions("tpch-q", (1, 3, 5, 6, 18), "tpch"),
 ]
 _QUESTIONS_WITH_STRINGS = [_with_strings(question) for question in QUESTIONS]
+_VARIANTS = [each for each in _QUESTIONS_WITH_STRINGS if each.variant]
 
-WORKLOADS = [*OPERATORS, *QUESTIONS, *(each for each in _QUESTIONS_WITH_STRINGS if each.variant)]
+WORKLOADS = [*OPERATORS, *QUESTIONS, *_VARIANTS]
+
+# formats.py runs these. They are listed for their kept results to be reported.
+_FILES = [
+    Workload(name, program="", input="", lead_over_dataframes=2)
+    for name in ("csv-narrow", "csv-wide", "csv-quoted", "csv-tiny", "csv-write", "json")
+]
+
+SECTIONS = {
+    "db-benchmark and TPC-H": QUESTIONS,
+    "With strings for categories": _VARIANTS,
+    "Operators and text": OPERATORS,
+    "File formats": _FILES,
+}
 
 SUITES = [
-    Suite("Operators and text", [each for each in OPERATORS if each.lead_over_dataframes], 3, 2),
+    Suite("Operators, text and files", [each for each in OPERATORS + _FILES if each.lead_over_dataframes], 3, 2),
     Suite("db-benchmark and TPC-H", QUESTIONS, 2, 1),
     Suite("The same, with strings for categories", _QUESTIONS_WITH_STRINGS, 2, 1),
 ]

@@ -15,6 +15,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -43,37 +44,41 @@ using category = code;
 inline code view(code value) { return value; }
 inline std::string_view view(const std::string& value) { return value; }
 
+inline std::vector<std::string> read_lines(const std::string& path) {
+  auto file = open(path);
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(file, line);) lines.push_back(line);
+  return lines;
+}
+
+/// Columns of the same name share their codes, so that tables can be joined on them.
 class dictionary {
  public:
-  code code_of(const std::string& text) {
-    const auto [entry, added] = codes_.try_emplace(text, static_cast<code>(texts_.size()));
-    if (added) texts_.push_back(text);
+  /// The code of a file's first level. Those of the others follow it.
+  std::uint32_t first_code_of(const std::string& path) {
+    const auto [entry, added] = first_codes_.try_emplace(path, static_cast<std::uint32_t>(texts_.size()));
+    if (added) std::ranges::move(read_lines(path), std::back_inserter(texts_));
     return entry->second;
   }
 
   const std::string& text_of(code known) const { return texts_.at(static_cast<std::size_t>(known)); }
 
  private:
-  std::unordered_map<std::string, code> codes_{{"", code{}}};
-  std::vector<std::string> texts_{""};
+  std::unordered_map<std::string, std::uint32_t> first_codes_;
+  std::vector<std::string> texts_{""};  // what a missing value counts as
 };
 
 inline dictionary categories;
 
-/// The values that a text column's numbers stand for.
+/// A function from the numbers that a text column stores to its values.
 template <class T>
-std::vector<T> read_levels(const std::string& path) {
-  auto file = open(path);
-  std::vector<T> levels;
-  for (std::string line; std::getline(file, line);) {
-    if constexpr (std::same_as<T, code>)
-      levels.push_back(categories.code_of(line));
-    else if constexpr (std::same_as<T, char>)
-      levels.push_back(line.at(0));
-    else
-      levels.push_back(line);
-  }
-  return levels;
+auto level_reader(const std::string& path) {
+  if constexpr (std::same_as<T, code>)
+    return [first = categories.first_code_of(path)](std::uint32_t level) { return code{first + level}; };
+  else if constexpr (std::same_as<T, char>)
+    return [levels = read_lines(path)](std::uint32_t level) { return levels.at(level).at(0); };
+  else
+    return [levels = read_lines(path)](std::uint32_t level) { return levels.at(level); };
 }
 
 /// Sets member `Index` of every row, from a file that harness/generate_tables.py wrote.
@@ -94,8 +99,7 @@ void read_column(const program& self, const std::string& table, const std::strin
     fill(read_array<std::int32_t>(path + ".date"),
          [](std::int32_t day) { return date{std::chrono::days{day}}; });
   } else {
-    const auto levels = read_levels<member>(self.input(column + ".levels"));
-    fill(read_array<std::uint32_t>(path + ".text"), [&](std::uint32_t level) { return levels.at(level); });
+    fill(read_array<std::uint32_t>(path + ".text"), level_reader<member>(self.input(column + ".levels")));
   }
 }
 

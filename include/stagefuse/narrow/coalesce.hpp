@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <utility>
 
 #include <stagefuse/core/step.hpp>
@@ -41,7 +41,7 @@ class coalescing_source final : public node {
 
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {
-      if (!current_) current_.emplace(*input_, *task_, unread_.first++);
+      if (!current_) current_ = std::make_unique<cursor_t<P>>(*input_, *task_, unread_.first++);
       const progress state = current_->next(sink);
       if (state != progress::finished || unread_.size() == 0) return state;
       current_.reset();
@@ -52,7 +52,7 @@ class coalescing_source final : public node {
     const P* input_;
     task* task_;
     partition_range unread_;
-    std::optional<cursor_t<P>> current_;
+    std::unique_ptr<cursor_t<P>> current_;  // in an optional, GCC would warn that it may be uninitialised
   };
 
  private:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -50,7 +50,8 @@ class union_source final : public node {
    public:
     cursor(const union_source& source, task& work, std::int64_t partition)
         : source_(&source), task_(&work), of_right_(source.reads(*work.whole, 1, partition)) {
-      if (source.reads(*work.whole, 0, partition).size() != 0) left_.emplace(source.left_, work, partition);
+      if (source.reads(*work.whole, 0, partition).size() != 0)
+        left_ = std::make_unique<cursor_t<Left>>(source.left_, work, partition);
     }
 
     template <class Sink>
@@ -66,7 +67,7 @@ class union_source final : public node {
         if (state != progress::finished || of_right_.size() == 0) return state;
         left_.reset();
       }
-      if (!right_) right_.emplace(source_->right_, *task_, of_right_.first);
+      if (!right_) right_ = std::make_unique<cursor_t<Right>>(source_->right_, *task_, of_right_.first);
       return right_->next(pass);
     }
 
@@ -74,8 +75,9 @@ class union_source final : public node {
     const union_source* source_;
     task* task_;
     partition_range of_right_;  // one partition, or none
-    std::optional<cursor_t<Left>> left_;
-    std::optional<cursor_t<Right>> right_;
+    // Not optionals, whose contents GCC would warn may be used uninitialised.
+    std::unique_ptr<cursor_t<Left>> left_;
+    std::unique_ptr<cursor_t<Right>> right_;
   };
 
  private:
