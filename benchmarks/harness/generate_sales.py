@@ -102,7 +102,7 @@ def gzip_parts(folder, rng, scale):
 
 
 def parquet(folder, rng, scale):
-    """240 MB for 20M rows, with PyArrow's defaults: Snappy, dictionaries, and row groups of 2^20."""
+    """200 MB for 20M rows, with PyArrow's defaults: Snappy, dictionaries, and row groups of 2^20."""
     pq.write_table(pa.table(_sales(rng, scaled(20_000_000, scale))), folder / "sales.parquet")
 
 

@@ -33,11 +33,13 @@ std::vector<T> rows_of(const std::string& path) {
   const sf::detail::listed_file file{path, static_cast<std::int64_t>(std::filesystem::file_size(path))};
   const sf::detail::file_piece whole{&file};
   sf::task_report report;
-  sf::detail::kept_text kept;
   std::vector<T> rows;
   for (sf::detail::row_groups groups({&whole, 1}); groups.next();) {
-    sf::detail::parquet_reader<T> reader(groups.whole_row(report));
-    for (std::int64_t row = 0; row < groups.rows(); ++row) reader.read_members(rows.emplace_back(), kept);
+    sf::detail::row_reader<T> reader(groups.whole_row(report));
+    for (std::size_t left = groups.rows(), run = 0; left != 0; left -= run) {
+      run = reader.start_run(left);
+      for (std::size_t row = 0; row < run; ++row) reader.read(row, rows.emplace_back());
+    }
   }
   return rows;
 }

@@ -8,8 +8,8 @@
 
 #include <stagefuse/core/step.hpp>
 #include <stagefuse/io/file_source.hpp>
-#include <stagefuse/parquet/readers.hpp>
 #include <stagefuse/parquet/row_groups.hpp>
+#include <stagefuse/parquet/row_reader.hpp>
 #include <stagefuse/runtime/context.hpp>
 
 namespace stagefuse {
@@ -30,18 +30,16 @@ class parquet_source final : public file_source {
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {
       if (rows_left_ == 0 && !next_group()) return progress::finished;
-      const std::int64_t block = std::min(rows_left_, static_cast<std::int64_t>(task_->source_block));
-      std::int64_t count = 0;
+      std::size_t count = 0;
       bool wants_more = true;
-      for (; wants_more && count < block; ++count) {
+      const std::size_t run = reader_->start_run(std::min<std::size_t>(rows_left_, task_->source_block));
+      for (; wants_more && count < run; ++count) {
         T record{};
-        reader_->read_members(record, kept_);
+        reader_->read(count, record);
         wants_more = sink(std::move(record));
-        if (!kept_.empty()) [[unlikely]]
-          kept_.clear();
       }
       rows_left_ -= count;
-      task_->report.input_records += count;
+      task_->report.input_records += static_cast<std::int64_t>(count);
       return wants_more ? progress::more : progress::stopped;
     }
 
@@ -56,9 +54,8 @@ class parquet_source final : public file_source {
 
     task* task_;
     row_groups groups_;
-    std::optional<parquet_reader<T>> reader_;
-    kept_text kept_;
-    std::int64_t rows_left_ = 0;
+    std::optional<row_reader<T>> reader_;
+    std::size_t rows_left_ = 0;
   };
 
  private:

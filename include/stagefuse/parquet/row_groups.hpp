@@ -32,7 +32,7 @@ class row_groups {
   }
 
   std::string_view path() const noexcept { return pieces_.front().file->path; }
-  std::int64_t rows() const { return group_->metadata()->num_rows(); }
+  std::size_t rows() const { return static_cast<std::size_t>(group_->metadata()->num_rows()); }
   parquet_field whole_row(task_report& report) const { return {path(), *group_, report.input_bytes}; }
 
  private:
