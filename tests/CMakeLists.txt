@@ -87,6 +87,9 @@ if(NOT STAGEFUSE_SANITIZER STREQUAL thread) # It cannot see how Arrow's own code
 endif()
 if(TARGET parquet_tests)
   link_parquet(parquet_tests)
+  add_executable(relay EXCLUDE_FROM_ALL interop/relay.cpp)
+  target_compile_options(relay PRIVATE -O0)
+  link_parquet(relay)
 endif()
 
 add_subdirectory(memory)

@@ -19,7 +19,7 @@ namespace {
 namespace detail = stagefuse::detail;
 using test::maybe;
 
-constexpr std::size_t max_depth = 6;
+constexpr detail::json_rules rules{.max_depth = 6, .allow_bare_nan = true};
 
 /// Short names and no required member, so that the fuzzer soon finds records.
 struct node {
@@ -51,7 +51,7 @@ void check_round_trip(const node& record) {
   out.finish();
 
   // What was absent is now null, which is a level deeper than an empty object.
-  static detail::json_line_parser parser(max_depth + 1);
+  static detail::json_line_parser parser({rules.max_depth + 1});
   node again{};
   require(parser.read({padded(written).data(), written.size()}, again) == detail::json_line::record,
           "our JSON can be read");
@@ -60,16 +60,16 @@ void check_round_trip(const node& record) {
 
 void check_syntax(std::string_view line) {
   static simdjson::dom::parser parser;
-  require(parser.allocate(4096, max_depth + 1) == simdjson::SUCCESS, "there is memory");
+  require(parser.allocate(4096, rules.max_depth + 1) == simdjson::SUCCESS, "there is memory");
   const std::string_view first = detail::json_tokens(line).next();
   if (first.empty() || first == "[") return;  // blank, or refused whether it is valid or not
-  const bool is_explained = detail::json_syntax_check(parser, max_depth).first_fault(line).has_value();
-  const bool is_valid = parser.parse(detail::with_long_integers_as_floats(line)).error() == simdjson::SUCCESS;
+  const bool is_explained = detail::json_syntax_check(parser, rules).first_fault(line).has_value();
+  const bool is_valid = parser.parse(detail::respelled(line, rules)).error() == simdjson::SUCCESS;
   require(is_explained != is_valid, "exactly the lines that simdjson refuses have a fault");
 }
 
 void check_line(std::string_view text) {
-  static detail::json_line_parser parser(max_depth);
+  static detail::json_line_parser parser(rules);
   const std::vector<char> bytes = padded(text);
   const std::string_view line(bytes.data(), text.size());
   node record{};

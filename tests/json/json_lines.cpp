@@ -49,7 +49,7 @@ std::string fault_in(const std::string& line, std::int64_t max_depth = 1024) {
     fault = row.text == line && row.line == 2 ? std::to_string(row.column) + ": " + row.reason : "misplaced";
   };
   const texts good =
-      events_in("{\"id\":1}\n" + line + "\n{\"id\":3}", {.on_bad_row = note, .max_depth = max_depth});
+      events_in("{\"id\":1}\n" + line + "\n{\"id\":3}", {.max_depth = max_depth, .on_bad_row = note});
   return fault == "none" || good == texts{"1", "3"} ? fault : "a neighbour was lost";
 }
 
@@ -115,12 +115,12 @@ TEST_CASE("a bad row gives its column and cause, and costs no other row") {
       {R"({"id":null})", "7: member id is null"},
       {R"({"id":"2"})", "7: member id is a string, not a number"},
       {R"({"id":2.5})", "7: member id is not a whole number"},
-      {R"({"id":9007199254740993.0})", "7: member id cannot be held exactly by a 64-bit integer"},
-      {R"({"id":9223372036854775808})", "7: member id cannot be held exactly"},
-      {R"({"id":-9223372036854775809})", "7: member id cannot be held exactly"},
-      {R"({"id":2,"level":300})", "17: member level cannot be held exactly by an 8-bit unsigned integer"},
-      {R"({"id":2,"level":-1})", "17: member level cannot be held"},
-      {R"({"id":2,"score":1e39})", "17: member score cannot be held exactly by a 32-bit float"},
+      {R"({"id":9007199254740993.0})", "7: member id does not fit a 64-bit integer"},
+      {R"({"id":9223372036854775808})", "7: member id does not fit"},
+      {R"({"id":-9223372036854775809})", "7: member id does not fit"},
+      {R"({"id":2,"level":300})", "17: member level does not fit an 8-bit unsigned integer"},
+      {R"({"id":2,"level":-1})", "17: member level does not fit"},
+      {R"({"id":2,"score":1e39})", "17: member score does not fit a 32-bit float"},
       {R"({"id":2,"id":2})", "14: member id is given twice"},
       {R"({"ID":2,"Id":2})", "14: member id is given twice"},
       {R"({"id":2,"at":"soon"})", "14: member at \"soon\" "},
@@ -169,6 +169,10 @@ TEST_CASE("records and bad rows are the same at every split") {
 
 TEST_CASE("another encoding is one option") {
   CHECK(events_in("{\"id\":1,\"user_name\":\"caf\xe9\"}", {.encoding = "ISO-8859-1"}) == texts{"1 \"café\""});
+}
+
+TEST_CASE("a NaN with no quotes is read if that is allowed") {
+  CHECK(events_in("{\"id\":1,\"score\":NaN,\"x\":[-Infinity]}", {.allow_bare_nan = true}) == texts{"1 null null nan"});
 }
 
 TEST_CASE("nesting stops at max_depth, and never overflows the stack") {

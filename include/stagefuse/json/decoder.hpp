@@ -6,7 +6,8 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <limits>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,6 +16,7 @@
 #include <simdjson.h>
 
 #include <stagefuse/io/nested_record.hpp>
+#include <stagefuse/json/tokens.hpp>
 
 namespace stagefuse::detail {
 
@@ -168,11 +170,10 @@ class json_decoder {
     return true;
   }
 
-  /// JSON has no such numbers, so they travel as strings, spelled as Spark does.
   template <std::floating_point T>
   STAGEFUSE_NOINLINE bool read_non_finite(element from, T& value) {
     std::string_view text;
-    if (from.get(text) != simdjson::SUCCESS || (text != "NaN" && text != "Infinity" && text != "-Infinity"))
+    if (from.get(text) != simdjson::SUCCESS || !names_non_finite(text))
       return refuse(from, "a number");
     value = parse<T>(text);
     return true;
@@ -180,7 +181,7 @@ class json_decoder {
 
   template <class T>
   STAGEFUSE_COLD bool refuse_number() {
-    return refuse({"cannot be held exactly by ", number_name<T>()});
+    return refuse({"does not fit ", number_name<T>()});
   }
 
   STAGEFUSE_COLD bool refuse(element found, const char* wanted) {

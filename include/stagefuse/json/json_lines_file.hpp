@@ -15,14 +15,13 @@
 namespace stagefuse {
 
 struct json_options {
-  /// Skips bad rows and counts them in the job's report, rather than throwing at the first.
-  bool skip_bad_rows = false;
-  /// Receives each bad row, which is then skipped and counted.
-  bad_row_handler on_bad_row{};
   /// How many objects and arrays may enclose a value. A line that nests deeper is a bad row.
   std::int64_t max_depth = 1024;
-  /// As iconv names it, such as "UTF-16". Empty means UTF-8.
-  std::string encoding{};
+  /// Reads NaN, Infinity and -Infinity, as Python and DuckDB write them, as if they were in quotes.
+  bool allow_bare_nan = false;
+  std::string encoding{};  ///< a name that iconv knows, such as "UTF-16"; by default, UTF-8
+  bool skip_bad_rows = false;  ///< they are counted in the stage's report
+  bad_row_handler on_bad_row{};
 };
 
 namespace detail {
@@ -53,7 +52,7 @@ class json_lines_source final : public file_source {
         : options_(&source.options_),
           task_(&work),
           blocks_(source, work, partition),
-          parser_(static_cast<std::size_t>(options_->max_depth)) {}
+          parser_({static_cast<std::size_t>(options_->max_depth), options_->allow_bare_nan}) {}
 
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {

@@ -24,10 +24,10 @@ class json_line_parser {
  public:
   static constexpr std::size_t padding = simdjson::SIMDJSON_PADDING;
 
-  explicit json_line_parser(std::size_t max_depth) : max_depth_(max_depth) {
+  explicit json_line_parser(json_rules rules) : rules_(rules) {
     constexpr std::size_t first_capacity = 4096;
     // simdjson counts the value as a level too.
-    if (parser_.allocate(first_capacity, max_depth + 1) != simdjson::SUCCESS) throw std::bad_alloc();
+    if (parser_.allocate(first_capacity, rules.max_depth + 1) != simdjson::SUCCESS) throw std::bad_alloc();
   }
 
   /// `padding` bytes after the line must be readable. Views in the record last until the next call.
@@ -49,13 +49,13 @@ class json_line_parser {
   const json_fault& fault() const noexcept { return fault_; }
 
  private:
-  /// Finds the fault in a line that simdjson refused. If there is none, only long integers were in its way.
+  /// Finds the fault in a line that simdjson refused. If there is none, only a spelling was in its way.
   STAGEFUSE_COLD bool parse_again(std::string_view line, simdjson::dom::element& root) {
-    if (auto found = json_syntax_check(parser_, max_depth_).first_fault(line)) {
+    if (auto found = json_syntax_check(parser_, rules_).first_fault(line)) {
       fault_ = std::move(*found);
       return false;
     }
-    const simdjson::error_code status = parser_.parse(with_long_integers_as_floats(line)).get(root);
+    const simdjson::error_code status = parser_.parse(respelled(line, rules_)).get(root);
     if (status == simdjson::MEMALLOC) throw std::bad_alloc();
     fault_ = {line, simdjson::error_message(status)};
     return status == simdjson::SUCCESS;
@@ -72,7 +72,7 @@ class json_line_parser {
       fault_.reason = root.is_array() ? json_array_advice : "the line holds no object";
   }
 
-  std::size_t max_depth_;
+  json_rules rules_;
   simdjson::dom::parser parser_;
   json_decoder decoder_;
   json_fault fault_;

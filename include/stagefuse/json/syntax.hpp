@@ -15,6 +15,11 @@
 
 namespace stagefuse::detail {
 
+struct json_rules {
+  std::size_t max_depth;
+  bool allow_bare_nan = false;
+};
+
 struct json_fault {
   std::string_view culprit;  // within the line
   std::string reason;
@@ -31,21 +36,23 @@ inline bool is_long_integer(std::string_view token) noexcept {
          !try_parse<std::int64_t>(token) && !try_parse<std::uint64_t>(token);
 }
 
-/// The same JSON, with its long integers spelled as floats.
-STAGEFUSE_COLD inline std::string with_long_integers_as_floats(std::string_view line) {
-  std::string respelled;
+/// The same tokens, as simdjson can take them: long integers as floats, and if allowed, NaN in quotes.
+STAGEFUSE_COLD inline std::string respelled(std::string_view line, json_rules rules) {
+  std::string text;
   json_tokens tokens(line);
-  for (std::string_view token; !(token = tokens.next()).empty();)
-    respelled.append(token).append(is_long_integer(token) ? ".0" : " ");
-  return respelled;
+  for (std::string_view token; !(token = tokens.next()).empty();) {
+    const char* const around = rules.allow_bare_nan && names_non_finite(token) ? "\"" : "";
+    text.append(around).append(token).append(around).append(is_long_integer(token) ? ".0 " : " ");
+  }
+  return text;
 }
 
 /// Follows JSON's grammar, without recursion, to the first token that breaks it.
 class json_syntax_check {
  public:
   /// `scalars` judges each string and word, and loses the document that it held.
-  json_syntax_check(simdjson::dom::parser& scalars, std::size_t max_depth) noexcept
-      : scalars_(&scalars), max_depth_(max_depth) {}
+  json_syntax_check(simdjson::dom::parser& scalars, json_rules rules) noexcept
+      : scalars_(&scalars), rules_(rules) {}
 
   STAGEFUSE_COLD std::optional<json_fault> first_fault(std::string_view line) && {
     json_tokens tokens(line);
@@ -74,9 +81,9 @@ class json_syntax_check {
       wanted_ = wanted::comma;
       return {};
     }
-    if (open_.size() > max_depth_)
+    if (open_.size() > rules_.max_depth)
       return message(
-          {"the value is nested more than ", max_depth_, " deep; raise json_options::max_depth to read it"});
+          {"the value is nested more than ", rules_.max_depth, " deep; raise json_options::max_depth to read it"});
     if (wanted_ == wanted::value) return take_value(token);
     if (wanted_ == wanted::key) {
       wanted_ = wanted::colon;
@@ -100,22 +107,22 @@ class json_syntax_check {
   }
 
   std::string scalar_fault(std::string_view token) const {
-    const std::string spelled = with_long_integers_as_floats(token);
+    const std::string spelled = respelled(token, rules_);
     const simdjson::error_code status = scalars_->parse(spelled).error();
     if (status == simdjson::SUCCESS) return {};
     if (status == simdjson::UTF8_ERROR)
       return "the text is not UTF-8; set json_options::encoding if it is another";
     if (status == simdjson::UNESCAPED_CHARS) return "invalid JSON: a control character is not escaped";
     if (token.front() == '"') return "invalid JSON: the string holds a bad escape, or half a surrogate pair";
-    if (token == "NaN" || token.ends_with("Infinity"))
-      return "invalid JSON: NaN and the infinities must be in double quotes";
+    if (names_non_finite(token))
+      return "invalid JSON: NaN and the infinities need quotes, or json_options::allow_bare_nan";
     return status == simdjson::NUMBER_ERROR
                ? "invalid JSON: the number is malformed, or too large for a double"
                : "invalid JSON: expected a value";
   }
 
   simdjson::dom::parser* scalars_;
-  std::size_t max_depth_;
+  json_rules rules_;
   std::string open_;  // the brackets still to come, innermost last
   wanted wanted_ = wanted::value;
   bool just_opened_ = false;

@@ -13,6 +13,11 @@ namespace stagefuse::detail {
 
 inline constexpr std::string_view json_blanks = " \t\r\n";
 
+/// JSON has no such numbers, so they travel as strings, spelled as Spark does.
+inline bool names_non_finite(std::string_view text) noexcept {
+  return text == "NaN" || text == "Infinity" || text == "-Infinity";
+}
+
 /// Cuts any text into punctuation, strings and bare words. A string that is never closed takes all the rest.
 class json_tokens {
  public:
