@@ -19,7 +19,7 @@ namespace {
 namespace detail = stagefuse::detail;
 using test::maybe;
 
-constexpr detail::json_rules rules{.max_depth = 6, .allow_bare_nan = true};
+constexpr detail::json_rules rules{.max_depth = 6};
 
 /// Short names and no required member, so that the fuzzer soon finds records.
 struct node {
@@ -69,7 +69,7 @@ void check_syntax(std::string_view line) {
 }
 
 void check_line(std::string_view text) {
-  static detail::json_line_parser parser(rules);
+  static detail::json_line_parser parser({.max_depth = rules.max_depth, .allow_bare_nan = true});
   const std::vector<char> bytes = padded(text);
   const std::string_view line(bytes.data(), text.size());
   node record{};

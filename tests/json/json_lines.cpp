@@ -172,7 +172,14 @@ TEST_CASE("another encoding is one option") {
 }
 
 TEST_CASE("a NaN with no quotes is read if that is allowed") {
-  CHECK(events_in("{\"id\":1,\"score\":NaN,\"x\":[-Infinity]}", {.allow_bare_nan = true}) == texts{"1 null null nan"});
+  CHECK(events_in("{\"id\":1,\"score\":NaN,\"x\":[-Infinity]}", {.allow_bare_nan = true}) ==
+        texts{"1 null null nan"});
+}
+
+TEST_CASE("a date that could be read in two ways needs the option") {
+  const std::string line = R"({"id":1,"at":"02/01/1970"})";
+  CHECK_FAILS(sf::parse_error, "may have its day or its month first", events_in(line));
+  CHECK(events_in(line, {.dates = sf::date_order::day_first}) == texts{"1 null null null 86400"});
 }
 
 TEST_CASE("nesting stops at max_depth, and never overflows the stack") {
@@ -220,9 +227,10 @@ TEST_CASE("the text that is written is plain JSON") {
   CHECK(std::filesystem::exists(folder.path("out/part-00000.json")));
   CHECK(
       (sf::textFile(ctx, folder.path("out")) | sf::collect) ==
-      texts{R"({"tiny":0,"count":0,"big":0,"huge":0,"single":"Infinity","real":3.0,"text":"é\"\n\u0001",)"
-            R"("day":"2024-02-29","instant":"1970-01-01T00:00:00.000000000Z","local":"1970-01-01T00:00:00",)"
-            R"("clock":"00:00:00.000","home":null,"stops":null,"grid":[[1,2,3]]})"});
+      texts{
+          R"({"tiny":0,"count":0,"grade":0,"big":0,"huge":0,"single":"Infinity","real":3.0,"text":"é\"\n\u0001",)"
+          R"("day":"2024-02-29","instant":"1970-01-01T00:00:00.000000000Z","local":"1970-01-01T00:00:00",)"
+          R"("clock":"00:00:00.000","home":null,"stops":null,"grid":[[1,2,3]]})"});
 
   record.text = "caf\xe9";
   CHECK_FAILS(sf::error, "is not UTF-8", save(ctx, {record}, folder.path("refused")));

@@ -44,7 +44,8 @@ std::vector<T> rows_of(const std::string& path) {
   return rows;
 }
 
-/// A file with one column, in a layout or type that we do not write ourselves.
+/// A file with one field, whose columns all hold the same, in a layout or type that we do not write
+/// ourselves.
 class foreign_file {
  public:
   template <class Physical>
@@ -56,8 +57,11 @@ class foreign_file {
     const auto writer =
         parquet::ParquetFileWriter::Open(*arrow::io::FileOutputStream::Open(file.path_), schema);
     if (definitions.empty()) definitions.resize(values.size());
-    static_cast<parquet::TypedColumnWriter<Physical>*>(writer->AppendRowGroup()->NextColumn())
-        ->WriteBatch(std::ssize(definitions), definitions.data(), repetitions.data(), values.data());
+    parquet::RowGroupWriter* const group = writer->AppendRowGroup();
+    for (int column = 0; column < writer->num_columns(); ++column) {
+      static_cast<parquet::TypedColumnWriter<Physical>*>(group->NextColumn())
+          ->WriteBatch(std::ssize(definitions), definitions.data(), repetitions.data(), values.data());
+    }
     writer->Close();
     return file;
   }
@@ -143,7 +147,7 @@ TEST_CASE("only the wanted columns are read, and views in a list outlast the pag
     if (record.stops) views.stops.emplace();
     for (std::size_t i = 0; record.stops && i < record.stops->size(); ++i) {
       const maybe<stop>& each = (*record.stops)[i];
-      views.stops->push_back(each ? maybe<stop_view>({each->name}) : std::nullopt);
+      views.stops->push_back(each ? maybe<stop_view>(stop_view{each->name}) : std::nullopt);
     }
     expected.push_back(shown(views));
   }
@@ -266,7 +270,7 @@ TEST_CASE("times change their unit if nothing is lost") {
             .as<decltype(everything::clock)>() == "[{1500}]");
 }
 
-TEST_CASE("lists are read in the older layouts too") {
+TEST_CASE("lists are read in the older layouts too, and so are maps") {
   using parquet::schema::GroupNode;
   using parquet::schema::Int32;
   const auto list_of = [](const NodePtr& entries) {
@@ -283,6 +287,12 @@ TEST_CASE("lists are read in the older layouts too") {
   CHECK(
       holding(list_of(GroupNode::Make("array", Repetition::REPEATED, {Int32("value", Repetition::REQUIRED)})))
           .as<std::vector<one<int>>>() == "[{[{1} {2}]} {[]} {[{3}]}]");
+
+  const auto entries =
+      GroupNode::Make("key_value", Repetition::REPEATED,
+                      {Int32("key", Repetition::REQUIRED), Int32("value", Repetition::REQUIRED)});
+  CHECK(holding(GroupNode::Make("value", Repetition::REQUIRED, {entries}, LogicalType::Map()))
+            .as<std::vector<one<int>>>() == "[{[{1} {2}]} {[]} {[{3}]}]");
 }
 
 TEST_CASE("a null needs an optional, and a member needs a column") {

@@ -20,14 +20,16 @@ template <class T>
 using maybe = std::optional<T>;
 using three_ints = std::array<int, 3>;
 
+enum class rank : std::uint16_t {};
+
 struct stop {
   BOOST_HANA_DEFINE_STRUCT(stop, (maybe<std::string>, name), (std::vector<bool>, flags));
 };
 
 struct everything {
-  BOOST_HANA_DEFINE_STRUCT(everything, (std::int8_t, tiny), (std::uint32_t, count), (std::int64_t, big),
-                           (std::uint64_t, huge), (float, single), (maybe<double>, real), (std::string, text),
-                           (std::chrono::year_month_day, day),
+  BOOST_HANA_DEFINE_STRUCT(everything, (std::int8_t, tiny), (std::uint32_t, count), (rank, grade),
+                           (std::int64_t, big), (std::uint64_t, huge), (float, single), (maybe<double>, real),
+                           (std::string, text), (std::chrono::year_month_day, day),
                            (std::chrono::sys_time<std::chrono::nanoseconds>, instant),
                            (std::chrono::local_seconds, local),
                            (std::chrono::hh_mm_ss<std::chrono::milliseconds>, clock), (maybe<stop>, home),
@@ -50,6 +52,8 @@ class record_maker {
     } else if constexpr (std::integral<T>) {
       value =
           one_of<T>({limits::min(), limits::max(), 0, static_cast<T>(random_()), static_cast<T>(below(100))});
+    } else if constexpr (std::is_enum_v<T>) {
+      value = T{make<std::underlying_type_t<T>>()};
     } else if constexpr (std::floating_point<T>) {
       const T any = std::bit_cast<T>(
           static_cast<std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>(random_()));

@@ -4,6 +4,7 @@
 // structs.
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -20,6 +21,10 @@ namespace stagefuse::detail {
 template <class T>
 concept stored_number = number<T> && sizeof(T) <= 8 && !one_of<T, char, wchar_t, char8_t, char16_t, char32_t>;
 
+/// Stored as its number.
+template <class T>
+concept stored_enum = std::is_enum_v<T> && stored_number<std::underlying_type_t<T>>;
+
 template <class T>
 concept stored_text = one_of<T, std::string, std::string_view>;
 
@@ -27,7 +32,8 @@ template <class T>
 concept wall_clock_time = calendar_time<T> && std::same_as<typename T::clock, std::chrono::local_t>;
 
 template <class T>
-concept stored_value = std::same_as<T, bool> || stored_number<T> || stored_text<T> || time_like<T>;
+concept stored_value =
+    std::same_as<T, bool> || stored_number<T> || stored_enum<T> || stored_text<T> || time_like<T>;
 
 /// From the best to the worst.
 enum class nesting : std::uint8_t { finite, recursive, unsupported };
@@ -83,6 +89,7 @@ std::string number_name() {
 }  // namespace stagefuse::detail
 
 /// Completes "needs a Hana struct whose members are".
-#define STAGEFUSE_NESTED_MEMBERS                                                                          \
-  "numbers, bools, strings, <chrono> dates and times, or optionals, vectors, arrays and Hana structs of " \
+#define STAGEFUSE_NESTED_MEMBERS                                                                      \
+  "numbers, bools, strings, enums, <chrono> dates and times, or optionals, vectors, arrays and Hana " \
+  "structs of "                                                                                       \
   "those"

@@ -31,6 +31,8 @@ class json_decoder {
  public:
   using element = simdjson::dom::element;
 
+  explicit json_decoder(date_order dates) noexcept : dates_(dates) {}
+
   /// After a `read` that returned false.
   const json_mismatch& mismatch() const noexcept { return mismatch_; }
 
@@ -62,11 +64,19 @@ class json_decoder {
     return true;
   }
 
+  template <stored_enum T>
+  bool read(element from, T& value) {
+    std::underlying_type_t<T> number = 0;
+    const bool good = read(from, number);
+    value = static_cast<T>(number);
+    return good;
+  }
+
   template <time_like T>
   bool read(element from, T& value) {
     std::string_view text;
     if (from.get(text) != simdjson::SUCCESS) return refuse(from, "a date or time in a string");
-    const char* const reason = read_time(text, value);
+    const char* const reason = read_time(text, value, dates_);
     return reason == nullptr || refuse({quote(text, 200), " ", reason});
   }
 
@@ -173,8 +183,7 @@ class json_decoder {
   template <std::floating_point T>
   STAGEFUSE_NOINLINE bool read_non_finite(element from, T& value) {
     std::string_view text;
-    if (from.get(text) != simdjson::SUCCESS || !names_non_finite(text))
-      return refuse(from, "a number");
+    if (from.get(text) != simdjson::SUCCESS || !names_non_finite(text)) return refuse(from, "a number");
     value = parse<T>(text);
     return true;
   }
@@ -205,6 +214,7 @@ class json_decoder {
     return false;
   }
 
+  date_order dates_;
   json_mismatch mismatch_;
 };
 

@@ -37,7 +37,7 @@ class json_encoder {
     char* const start = out_->room_for(longest);
     char* end = std::to_chars(start, start + longest, value).ptr;
     if constexpr (std::same_as<T, float>) {
-      // Readers round to a double first. For ±7.038531e-26 alone, that leads to the wrong float.
+      // Readers round to a double first. Very rarely, as for 7.038531e-26, that leads to the wrong float.
       if (static_cast<float>(parse<double>(text_between(start, end))) != value) return write(double{value});
     }
     if constexpr (std::floating_point<T>) {
@@ -46,6 +46,11 @@ class json_encoder {
         end = std::copy_n(".0", 2, end);
     }
     out_->advance_to(end);
+  }
+
+  template <stored_enum T>
+  void write(T value) {
+    write(static_cast<std::underlying_type_t<T>>(value));
   }
 
   template <time_like T>

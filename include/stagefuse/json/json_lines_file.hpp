@@ -19,8 +19,9 @@ struct json_options {
   std::int64_t max_depth = 1024;
   /// Reads NaN, Infinity and -Infinity, as Python and DuckDB write them, as if they were in quotes.
   bool allow_bare_nan = false;
-  std::string encoding{};  ///< a name that iconv knows, such as "UTF-16"; by default, UTF-8
-  bool skip_bad_rows = false;  ///< they are counted in the stage's report
+  date_order dates = date_order::unknown;  ///< for those such as 01/02/2024
+  std::string encoding{};                  ///< a name that iconv knows, such as "UTF-16"; by default, UTF-8
+  bool skip_bad_rows = false;              ///< they are counted in the stage's report
   bad_row_handler on_bad_row{};
 };
 
@@ -52,7 +53,8 @@ class json_lines_source final : public file_source {
         : options_(&source.options_),
           task_(&work),
           blocks_(source, work, partition),
-          parser_({static_cast<std::size_t>(options_->max_depth), options_->allow_bare_nan}) {}
+          parser_({static_cast<std::size_t>(options_->max_depth), options_->allow_bare_nan},
+                  options_->dates) {}
 
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {

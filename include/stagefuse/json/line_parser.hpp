@@ -24,7 +24,8 @@ class json_line_parser {
  public:
   static constexpr std::size_t padding = simdjson::SIMDJSON_PADDING;
 
-  explicit json_line_parser(json_rules rules) : rules_(rules) {
+  explicit json_line_parser(json_rules rules, date_order dates = date_order::unknown)
+      : rules_(rules), decoder_(dates) {
     constexpr std::size_t first_capacity = 4096;
     // simdjson counts the value as a level too.
     if (parser_.allocate(first_capacity, rules.max_depth + 1) != simdjson::SUCCESS) throw std::bad_alloc();

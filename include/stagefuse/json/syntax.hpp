@@ -82,8 +82,8 @@ class json_syntax_check {
       return {};
     }
     if (open_.size() > rules_.max_depth)
-      return message(
-          {"the value is nested more than ", rules_.max_depth, " deep; raise json_options::max_depth to read it"});
+      return message({"the value is nested more than ", rules_.max_depth,
+                      " deep; raise json_options::max_depth to read it"});
     if (wanted_ == wanted::value) return take_value(token);
     if (wanted_ == wanted::key) {
       wanted_ = wanted::colon;

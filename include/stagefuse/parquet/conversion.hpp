@@ -108,16 +108,19 @@ T from_digits(const column_batch& batch, const std::string& digits) {
   return *value;
 }
 
-template <stored_number T>
-  requires std::integral<T>
+template <class T>
+  requires(stored_enum<T> || (stored_number<T> && std::integral<T>))
 bool convert(const column_batch& batch, T* out) {
+  using integer =
+      typename std::conditional_t<stored_enum<T>, std::underlying_type<T>, std::type_identity<T>>::type;
   const auto narrow = [&](auto value) {
-    if (!std::in_range<T>(value)) refuse_number<T>(batch, value);
+    if (!std::in_range<integer>(value)) refuse_number<integer>(batch, value);
     return static_cast<T>(value);
   };
-  return decimal_scale(batch.logical_type()) == 0 &&
-         convert_unscaled(batch, out, narrow,
-                          [&](const std::string& digits) { return from_digits<T>(batch, digits); });
+  const auto narrow_long = [&](const std::string& digits) {
+    return static_cast<T>(from_digits<integer>(batch, digits));
+  };
+  return decimal_scale(batch.logical_type()) == 0 && convert_unscaled(batch, out, narrow, narrow_long);
 }
 
 /// Each decimal becomes the nearest double.
@@ -240,7 +243,7 @@ std::string value_name() {
            : wall_clock_time<T>                  ? "a local_time"
                                                  : "a date or sys_time";
   else
-    return stored_text<T> ? "a string" : "a bool";
+    return stored_text<T> ? "a string" : stored_enum<T> ? "an enum" : "a bool";
 }
 
 }  // namespace stagefuse::detail

@@ -54,7 +54,7 @@ auto to_stored(const T& value) {
       fail({"saveAsParquetFile: an hh_mm_ss is not within a day, as Parquet's times must be"});
     return ticks_of<std::int64_t, stored_unit<typename T::precision::period, std::micro>>(
         value.to_duration());
-  } else if constexpr (stored_number<T> && std::integral<T>) {
+  } else if constexpr (stored_enum<T> || (stored_number<T> && std::integral<T>)) {
     return static_cast<std::conditional_t<sizeof(T) == 8, std::int64_t, std::int32_t>>(value);
   } else {
     return value;
@@ -86,6 +86,8 @@ std::shared_ptr<const parquet::LogicalType> logical_type_of() {
     return type::Timestamp(!wall_clock_time<T>, named(stored_unit<typename T::period, std::milli>{}));
   else if constexpr (time_like<T>)
     return type::Time(false, named(stored_unit<typename T::precision::period, std::micro>{}));
+  else if constexpr (stored_enum<T>)
+    return logical_type_of<std::underlying_type_t<T>>();
   else if constexpr (stored_number<T> && std::integral<T>)
     return type::Int(8 * sizeof(T), std::is_signed_v<T>);
   else
