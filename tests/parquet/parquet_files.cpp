@@ -154,7 +154,7 @@ TEST_CASE("only the wanted columns are read, and views in a list outlast the pag
   CHECK((read_views(ctx, folder.path("out")) == expected));
   const std::int64_t for_views = last_job(ctx).stages.at(0).input_bytes;
   read_back(ctx, folder.path("out"));
-  CHECK(for_views + 2000 * 8 < last_job(ctx).stages.at(0).input_bytes);
+  CHECK(for_views + 16'000 < last_job(ctx).stages.at(0).input_bytes);
 }
 
 TEST_CASE("row groups are bounded, and each is read once at any split") {
