@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include <iostream>
+#include <locale>
 #include <random>
 #include <sstream>
 
@@ -62,6 +63,10 @@ class captured_output : public std::stringbuf {
   std::streambuf* before_ = std::cout.rdbuf(this);
 };
 
+struct decimal_comma : std::numpunct<char> {
+  char do_decimal_point() const override { return ','; }
+};
+
 class working_directory {
  public:
   explicit working_directory(const fs::path& path) { current_path(path); }
@@ -97,9 +102,12 @@ TEST_CASE("parts sort in order even past 100,000") {
   CHECK(sf::detail::file_names("d", "t", ".csv", 100'001).part(7).name == "t/part-000007.csv");
 }
 
-TEST_CASE_METHOD(saving, "numbers are saved as text that reads back equal, and tuples as in Scala") {
+TEST_CASE_METHOD(saving, "numbers are saved in full whatever the locale, and tuples as in Scala") {
   const std::vector records{std::tuple{1234567.891, std::pair{'a', true}, std::int8_t{-5}}};
+  const std::locale before = std::locale::global(std::locale(std::locale(), new decimal_comma));
   records | sf::saveAsTextFile(out, {.single_file = true});
+  CHECK(sf::parse<double>("1.5") == 1.5);
+  std::locale::global(before);
   CHECK(bytes_in(out) == "(1234567.891,(a,true),-5)\n");
 }
 
@@ -208,18 +216,18 @@ TEST_CASE_METHOD(saving,
 }
 
 TEST_CASE_METHOD(saving,
-                 "bytes that wait for their turn go to disk past the memory limit, and keep their order") {
-  const sf::context small = make_context({.memory_limit = 4 << 20});
+                 "bytes that wait for their turn go to disk past either limit, and keep their order") {
+  const bool by_limit = GENERATE(true, false);
+  const sf::context tight = make_context({.memory_limit = (by_limit ? 4 : 400) << 20});
   std::mt19937_64 random(3);
   const strings pieces = random_lines(random, 30, 800'000);
   std::string written;
   const auto take = [&](std::string_view bytes) { written += bytes; };
-  sf::detail::ordered_writer writer(3, take);
+  sf::detail::ordered_writer writer(3, take, (by_limit ? 400 : 1) << 20);
 
   // One real task plays three, in an order that no scheduler would promise.
-  sf::detail::action run("test", sf::range(ctx, 0, 1, 1, 1));
+  sf::detail::action run("test", sf::range(tight, 0, 1, 1, 1));
   run.run({0, 1}, [&](sf::detail::task& work) {
-    work.budget = &small.state()->budget;
     const auto play = [&](std::size_t index, std::size_t first, std::size_t last) {
       work.index = index;
       for (std::size_t i = first; i < last; ++i) writer.write(pieces[i] + "\n", work);
@@ -232,7 +240,7 @@ TEST_CASE_METHOD(saving,
     work.index = 0;
   });
   CHECK((written == joined(pieces)));
-  CHECK(last_job(ctx).stages.back().spilled_bytes > 0);
+  CHECK(last_job(tight).stages.back().spilled_bytes > 0);
 }
 
 TEST_CASE("standard output gets the lines in order, in their place among the program's own") {

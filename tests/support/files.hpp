@@ -21,11 +21,11 @@ using folder_contents = std::map<std::string, std::string>;
 /// name.
 inline folder_contents files_under(const std::filesystem::path& folder) {
   folder_contents found;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    const std::string name = entry.path().lexically_relative(folder).generic_string();
-    if (entry.is_regular_file())
-      found[name] = bytes_in(entry);
-    else if (entry.is_directory() && is_empty(entry.path()))
+  for (const auto& item : std::filesystem::recursive_directory_iterator(folder)) {
+    const std::string name = item.path().lexically_relative(folder).generic_string();
+    if (item.is_regular_file())
+      found[name] = bytes_in(item);
+    else if (item.is_directory() && is_empty(item.path()))
       found[name + "/"];
   }
   return found;

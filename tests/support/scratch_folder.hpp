@@ -15,13 +15,13 @@ namespace test {
 class scratch_folder {
  public:
   scratch_folder() {
-    std::int64_t number = 0;
+    std::int64_t tag = 0;
     on_one_rank([&] {
       do {
-        number = std::random_device{}();
-      } while (!std::filesystem::create_directory(path_for(number)));
+        tag = std::random_device{}();
+      } while (!std::filesystem::create_directory(path_for(tag)));
     });
-    root_ = path_for(over_all_ranks(number));
+    root_ = path_for(over_all_ranks(tag));
   }
   scratch_folder(const scratch_folder&) = delete;
   scratch_folder& operator=(const scratch_folder&) = delete;
@@ -45,8 +45,8 @@ class scratch_folder {
   }
 
  private:
-  static std::filesystem::path path_for(std::int64_t number) {
-    return std::filesystem::temp_directory_path() / ("stagefuse-test-" + std::to_string(number));
+  static std::filesystem::path path_for(std::int64_t tag) {
+    return std::filesystem::temp_directory_path() / ("stagefuse-test-" + std::to_string(tag));
   }
 
   std::filesystem::path root_;

@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -78,9 +79,10 @@ struct stream_content {
 
 /// Runs the job, and hands `take` the bytes of all partitions as one stream, from one thread at a time.
 /// In a cluster, only that of rank 0 is called.
-STAGEFUSE_COLD inline void write_in_order(action& run, const stream_content& content, output::receiver take) {
+STAGEFUSE_COLD inline void write_in_order(action& run, const stream_content& content, output::receiver take,
+                                          std::int64_t most_held = std::numeric_limits<std::int64_t>::max()) {
   const std::size_t tasks = run.all_partitions().size();
-  ordered_writer writer(tasks, take);
+  ordered_writer writer(tasks, take, most_held);
   run.run(run.all_partitions(), [&](task& work) {
     content.write([&](std::string_view bytes) { writer.write(bytes, work); }, &work, work.index == 0,
                   work.index + 1 == tasks);

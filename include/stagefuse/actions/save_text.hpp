@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cerrno>
+#include <cstdint>
 #include <filesystem>
 #include <iostream>
 #include <string_view>
@@ -54,6 +55,10 @@ struct text_format {
   }
 };
 
+/// A reader such as a pager may stall for ever, and the tasks that run ahead should not fill the memory
+/// meanwhile.
+inline constexpr std::int64_t most_unprinted_bytes = 16 << 20;
+
 /// Through std::cout, so that it keeps its place among what the program prints itself.
 STAGEFUSE_NOINLINE inline void print(std::string_view bytes) {
   errno = 0;
@@ -74,7 +79,8 @@ struct make_save_to_standard_output {
         action run("saveToStandardOutput", input);
         detail::with_stream_content(
             input, text_format{}, flushing::promptly, [&](const stream_content& content) {
-              write_in_order(run, content, [](std::string_view bytes) { detail::print(bytes); });
+              write_in_order(
+                  run, content, [](std::string_view bytes) { detail::print(bytes); }, most_unprinted_bytes);
             });
       }
     }};

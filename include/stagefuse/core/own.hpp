@@ -81,7 +81,7 @@ struct self_contained_rule {
       return verdict::ask_parts;
     else if constexpr (any_view<T>)
       return verdict::no;
-    else if constexpr (pointer_free<T>)
+    else if constexpr (packed_record<T>)
       return verdict::yes;
     else if constexpr (boost::hana::Struct<T>::value && !plain_aggregate<T>)
       return named_members_own<T>() ? verdict::yes : verdict::no;

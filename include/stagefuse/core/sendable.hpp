@@ -14,7 +14,8 @@ namespace stagefuse::detail {
 struct sendable_rule {
   template <class T>
   static consteval verdict judge() {
-    if constexpr (has_serializer<T> || std::same_as<T, std::string> || scalar_shaped<T> || std::is_enum_v<T>)
+    if constexpr (has_serializer<T> || std::same_as<T, std::string> || scalar_shaped<T> ||
+                  std::is_enum_v<T> || packed_record<T>)
       return verdict::yes;
     else if constexpr (standard_composite<T> || plain_aggregate<T>)
       return verdict::ask_parts;

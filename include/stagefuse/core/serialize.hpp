@@ -27,6 +27,8 @@ struct flat_rule {
   static consteval verdict judge() {
     if constexpr (has_serializer<T> || !std::is_trivially_copyable_v<T> || optional_shaped<T>)
       return verdict::no;
+    else if constexpr (packed_record<T>)
+      return verdict::yes;
     else if constexpr (has_members<T>)
       return has_padding<T>(member_indexes<T>{}) ? verdict::no : verdict::ask_parts;
     else

@@ -21,7 +21,12 @@ namespace stagefuse::detail {
 /// Bytes that wait for their turn: in memory while there is some to spare, and after that on disk.
 class backlog {
  public:
-  explicit backlog(memory_budget& budget) noexcept : charge_(budget) {}
+  /// `allowance` is the memory that all the backlogs of one stream may still take.
+  backlog(memory_budget& budget, std::atomic<std::int64_t>& allowance) noexcept
+      : allowance_(&allowance), charge_(budget) {}
+  backlog(const backlog&) = delete;
+  backlog& operator=(const backlog&) = delete;
+  ~backlog() { *allowance_ += static_cast<std::int64_t>(held_); }
 
   void add(std::string_view bytes, task& work) {
     if (!recent_.empty() && recent_.size() + bytes.size() > batch_bytes) set_aside(work);
@@ -33,11 +38,12 @@ class backlog {
   /// Keeps what was added lately, or spills it.
   void set_aside(task& work) {
     if (recent_.empty()) return;
-    if (work.budget->is_full()) {
+    if (*allowance_ <= 0 || work.budget->is_full()) {
       const std::span<const std::byte> bytes = std::as_bytes(recent_.span());
       batches_.emplace_back(batch{{}, disk_.write(bytes, *work.disk), bytes.size(), checksum_of(bytes)});
       work.report.spilled_bytes += std::ssize(bytes);
     } else {
+      *allowance_ -= static_cast<std::int64_t>(recent_.capacity());
       charge_.set_spillable(held_ += recent_.capacity());
       batches_.emplace_back(batch{std::move(recent_)});
     }
@@ -70,6 +76,7 @@ class backlog {
   buffer<batch> batches_;
   buffer<char> recent_;
   std::size_t held_ = 0;
+  std::atomic<std::int64_t>* allowance_;
   memory_charge charge_;
   spill_lease disk_;
 };
@@ -78,7 +85,9 @@ class backlog {
 /// not ended writes straight through, and the others keep a backlog, so that none waits for another.
 class ordered_writer {
  public:
-  ordered_writer(std::size_t tasks, output::receiver take) : take_(take), turns_(tasks) {}
+  /// Backlogs go to disk once they hold `most_held` bytes, or the memory limit is reached.
+  ordered_writer(std::size_t tasks, output::receiver take, std::int64_t most_held)
+      : take_(take), allowance_(most_held), turns_(tasks) {}
 
   STAGEFUSE_NOINLINE void write(std::string_view bytes, task& work) {
     std::unique_ptr<backlog>& waiting = turns_[work.index].waiting;
@@ -86,7 +95,7 @@ class ordered_writer {
       catch_up(work.index, work);
       return take_(bytes);
     }
-    if (!waiting) waiting = std::make_unique<backlog>(*work.budget);
+    if (!waiting) waiting = std::make_unique<backlog>(*work.budget, allowance_);
     waiting->add(bytes, work);
   }
 
@@ -124,6 +133,7 @@ class ordered_writer {
   }
 
   output::receiver take_;
+  std::atomic<std::int64_t> allowance_;
   std::vector<turn> turns_;
   std::mutex mutex_;
   std::atomic<std::size_t> current_ = 0;
