@@ -64,5 +64,17 @@ add_mechanisms(_erased integer integer true)
 add_mechanisms(_O2 integer integer false)
 target_compile_options(sweep_mechanisms_O2 PRIVATE -O2)
 
+# The same programs, linked again with a default context that spans the ranks.
+if(STAGEFUSE_WITH_MPI)
+  add_library(bench_on_ranks OBJECT cluster/on_ranks.cpp)
+  target_link_libraries(bench_on_ranks PUBLIC stagefuse::mpi)
+  add_benchmark(cluster_exchange cluster/exchange.cpp)
+  foreach(name births words stations pagerank sum join sort)
+    add_benchmark(cluster_${name} $<TARGET_OBJECTS:stagefuse_${name}>)
+    target_link_libraries(cluster_${name} PRIVATE bench_on_ranks)
+  endforeach()
+  target_link_libraries(cluster_exchange PRIVATE bench_on_ranks)
+endif()
+
 add_executable(synthetic_names synthetic_names.cpp)
 target_compile_features(synthetic_names PRIVATE cxx_std_20)

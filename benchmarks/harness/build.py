@@ -27,9 +27,9 @@ def run_quietly(what, command):
 
 
 @functools.cache
-def built_program(target):
+def built_program(target, folder="benchmarks"):
     run_quietly(f"building {target}", ["cmake", "--build", BUILD / "release", "--target", target])
-    return BUILD / "release" / "benchmarks" / target
+    return BUILD / "release" / folder / target
 
 
 @functools.cache

@@ -65,7 +65,7 @@ def _follow(process, repeats, budget, time_limit):
     return Measurement(least.pop("seconds"), answer, least)
 
 
-def measure(command, options, time_limit=None):
+def measure(command, options, time_limit=None, stop=subprocess.Popen.kill):
     """The best of `options.repeats` runs, or of fewer once they have used up `options.budget`."""
     arguments = [*map(str, command), str(options.repeats)]
     with (
@@ -79,4 +79,4 @@ def measure(command, options, time_limit=None):
             log.seek(0)
             raise BenchmarkError(f"{' '.join(arguments)}: {error}\n{log.read()[-4000:]}") from None
         finally:
-            process.kill()
+            stop(process)

@@ -4,6 +4,7 @@ import re
 import subprocess
 
 from build import BenchmarkError, built_program
+from cluster import CLUSTER
 from comparison import require_agreement, verdict
 from compile_time import compile_time
 from engines import command
@@ -82,4 +83,5 @@ OVERHEADS = {
     "spill": spill,
     "growth": growth,
     "sweep": sweep,
+    **CLUSTER,
 }

@@ -143,6 +143,9 @@ TEST_CASE_METHOD(cluster, "ranks that see different inputs are told which", "[se
   CHECK_FAILS(sf::error, "ranks 0 and 1 see different inputs at parallelize", borrowed | sf::count);
   CHECK_FAILS(sf::error, "see different inputs",
               spread(ctx, strings{"a", is_last ? "b" : "c"}, 2) | sf::count);
+  const sf::dataset<number> own = numbers{ctx.rank()} | sf::cache;
+  records_of(own);
+  CHECK_FAILS(sf::error, "see different inputs at cache", records_of(input | sf::unionAll(own)));
   CHECK_FAILS(sf::error, "see different inputs at range", sf::range(ctx, 0, 10 + ctx.rank()) | sf::count);
 }
 

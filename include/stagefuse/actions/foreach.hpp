@@ -14,15 +14,14 @@ auto forEach(F function) {
   return detail::step{[f = detail::hold(std::move(function))]<class P>(const P& input) mutable {
     using in = detail::reference_t<P>;
     STAGEFUSE_NEEDS("foreach", callable<decltype(f), in>)
-    {
-      detail::action run("foreach", input);
+    detail::perform("foreach", input, [&](detail::action& run) {
       run.run(run.all_partitions(), [&](detail::task& work) {
         auto own_copy = f;
         detail::cursor_t<P>(input, work, work.partition()).drain([&](in record) {
           static_cast<void>(detail::call(own_copy, static_cast<in>(record)));
         });
       });
-    }
+    });
   }};
 }
 
@@ -34,14 +33,13 @@ auto foreachPartition(F function) {
     STAGEFUSE_REQUIRE("foreachPartition",
                       "the function must take a range of records; write it as (auto&& records)",
                       std::is_invocable_v<decltype(f)&, detail::stream_of<P>&>)
-    {
-      detail::action run("foreachPartition", input);
+    detail::perform("foreachPartition", input, [&](detail::action& run) {
       run.run(run.all_partitions(), [&](detail::task& work) {
         auto own_copy = f;  // NOLINT(performance-unnecessary-copy-initialization): it may be mutable
         auto records = detail::open_stream(input, work, work.partition());
         static_cast<void>(own_copy(records));
       });
-    }
+    });
   }};
 }
 

@@ -88,11 +88,9 @@ STAGEFUSE_COLD inline void write_in_order(action& run, const stream_content& con
                   work.index + 1 == tasks);
     writer.finish(work);
   });
-  in_step(run.peers(), [&] {
-    if (tasks == 0 && is_leader(run.peers())) content.write(take, nullptr, true, true);
-    if (run.peers() != nullptr)
-      run.peers()->funnel([&](output::receiver send) { writer.hand_over(send, run.stop()); }, take);
-  });
+  if (tasks == 0 && is_leader(run.peers())) content.write(take, nullptr, true, true);
+  if (run.peers() != nullptr)
+    run.peers()->funnel([&](output::receiver send) { writer.hand_over(send, run.stop()); }, take);
 }
 
 /// Has `fill` write into the draft of `target`, and commits that once it has succeeded on every rank.

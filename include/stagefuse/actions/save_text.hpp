@@ -75,14 +75,13 @@ struct make_save_to_standard_output {
           "the record must be text, a number, a time, or a pair or tuple of them; first map it to a "
           "std::string",
           fits_a_line<reference_t<P>>)
-      {
-        action run("saveToStandardOutput", input);
+      detail::perform("saveToStandardOutput", input, [&](action& run) {
         detail::with_stream_content(
             input, text_format{}, flushing::promptly, [&](const stream_content& content) {
               write_in_order(
                   run, content, [](std::string_view bytes) { detail::print(bytes); }, most_unprinted_bytes);
             });
-      }
+      });
     }};
   }
 };

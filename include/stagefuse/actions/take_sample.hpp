@@ -50,13 +50,13 @@ std::vector<record_t<P>> draw_records(action& run, const P& input, bool with_rep
   const std::vector<draw> draws = draw_positions(starts.back(), wanted, with_replacement, seed);
   if (draws.empty()) return {};
 
-  const auto draw_from_partition = [&](cursor_t<P>& records, task& work) {
+  const auto draw_from_partition = [&](task& work) {
     std::vector<T> found;
     std::uint64_t position = starts[work.index];
     auto next = std::lower_bound(draws.begin(), draws.end(), draw{position, 0});
     const auto last = std::lower_bound(draws.begin(), draws.end(), draw{starts[work.index + 1], 0});
     if (next == last) return found;
-    records.drain([&](const auto& record) {
+    cursor_t<P>(input, work, work.partition()).drain([&](const auto& record) {
       for (; next != last && next->first == position; ++next) found.push_back(detail::own(record));
       ++position;
       return next != last;
@@ -67,7 +67,7 @@ std::vector<record_t<P>> draw_records(action& run, const P& input, bool with_rep
   };
   std::vector<std::optional<T>> drawn(draws.size());
   auto next = draws.begin();
-  for (auto& part : detail::run_partitions(run, input, run.all_partitions(), draw_from_partition)) {
+  for (auto& part : detail::run_for_results<std::vector<T>>(run, run.all_partitions(), draw_from_partition)) {
     for (auto&& record : *part) drawn[next++->second].emplace(static_cast<T&&>(record));
   }
 

@@ -35,9 +35,10 @@ class local_buffer final : public stream_buffer<record_t<P>> {
     // A reader that carries on after an exception must not take the rest for the whole.
     if (failure_) std::rethrow_exception(failure_);
     if (partition_ == action_.shape().partitions) return false;
-    bool more = true;
     try {
-      in_step(action_.peers(), [&] { more = compute(block); });
+      in_step(action_.peers(), [&] {
+        if (!compute(block)) end_partition();
+      });
     } catch (...) {
       failure_ = std::current_exception();
       records_.reset();
@@ -45,11 +46,11 @@ class local_buffer final : public stream_buffer<record_t<P>> {
       job_.reset();
       throw;
     }
-    if (!more) end_partition();
     return true;
   }
 
-  /// In a cluster, the partition's home rank computes the block, and sends it to the others.
+  /// In a cluster, the partition's home rank computes the block, and sends it to the others. Returns whether
+  /// the partition may have more.
   bool compute(record_block<record_t<P>>& block) {
     using T = record_t<P>;
     if (!job_)

@@ -127,7 +127,12 @@ class cache_node final : public block_node<std::remove_cvref_t<Reference>> {
     return false;
   }
 
-  void identify_input(const plan&, fingerprint&) const override {}
+  /// Of one that a plain context filled, each rank has a copy of its own.
+  void identify_input(const plan& whole, fingerprint& print) const override {
+    const contents& kept = *whole.state_of<use>(*this).kept;
+    print.write(kept.report.records);
+    if (kept.peers() == nullptr) identify(whole, print);
+  }
 
   partition_range reads(const plan& whole, std::size_t, std::int64_t partition) const override {
     return {partition, whole.state_of<use>(*this).parent != nullptr ? partition + 1 : partition};

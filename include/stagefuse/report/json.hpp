@@ -32,6 +32,7 @@ STAGEFUSE_COLD inline void write_counts(json_writer& json, const io_counts& coun
       {"input_bytes", &io_counts::input_bytes},
       {"output_records", &io_counts::output_records},
       {"output_bytes", &io_counts::output_bytes},
+      {"bad_rows", &io_counts::bad_rows},
       {"cache_read_records", &io_counts::cache_read_records},
       {"shuffle_write_records", &io_counts::shuffle_write_records},
       {"shuffle_write_bytes", &io_counts::shuffle_write_bytes},

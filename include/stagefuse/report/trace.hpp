@@ -19,6 +19,7 @@ class trace_writer {
   explicit trace_writer(json_writer& json) noexcept : json_(&json) {}
 
   void add(const job_report& job) {
+    ranks_ = std::max(ranks_, job.ranks);
     const std::string title = message({"job ", job.id, ": ", job.name});
     begin_job_event(job, "b", title, job.start);
     json_->text("state", name_of(job.state));
@@ -31,9 +32,11 @@ class trace_writer {
 
   /// Call last.
   void name_tracks() {
-    name_track("process_name", 0, "stagefuse");
-    for (int thread = 0; thread < threads_; ++thread)
-      name_track("thread_name", thread, message({"thread ", thread}));
+    for (std::int64_t rank = 0; rank < ranks_; ++rank) {
+      name_track("process_name", rank, 0, ranks_ == 1 ? "stagefuse" : message({"rank ", rank}));
+      for (int thread = 0; thread < threads_; ++thread)
+        name_track("thread_name", rank, thread, message({"thread ", thread}));
+    }
   }
 
  private:
@@ -53,7 +56,7 @@ class trace_writer {
 
   void add_task(std::string_view title, const task_report& task, const time_span& span) {
     threads_ = std::max(threads_, span.thread + 1);
-    begin_event("X", title, span.thread);
+    begin_event("X", title, task.rank, span.thread);
     json_->text("cat", "task");
     microseconds("ts", span.start);
     microseconds("dur", span.seconds);
@@ -64,15 +67,15 @@ class trace_writer {
     end_event();
   }
 
-  void name_track(std::string_view kind, int thread, std::string_view name) {
-    begin_event("M", kind, thread);
+  void name_track(std::string_view kind, std::int64_t rank, int thread, std::string_view name) {
+    begin_event("M", kind, rank, thread);
     json_->open("args", '{');
     json_->text("name", name);
     end_event();
   }
 
   void begin_job_event(const job_report& job, std::string_view phase, std::string_view title, double time) {
-    begin_event(phase, title, 0);
+    begin_event(phase, title, 0, 0);
     json_->text("cat", "job");
     json_->integer("id", job.id + 1);
     microseconds("ts", time);
@@ -80,11 +83,11 @@ class trace_writer {
   }
 
   // Viewers keep process and thread 0 for the kernel's idle task.
-  void begin_event(std::string_view phase, std::string_view name, int thread) {
+  void begin_event(std::string_view phase, std::string_view name, std::int64_t rank, int thread) {
     json_->open(nullptr, '{');
     json_->text("ph", phase);
     json_->text("name", name);
-    json_->integer("pid", 1);
+    json_->integer("pid", rank + 1);
     json_->integer("tid", thread + 1);
   }
 
@@ -97,6 +100,7 @@ class trace_writer {
   void microseconds(const char* key, double seconds) { json_->real(key, seconds * 1e6, 3); }
 
   json_writer* json_;
+  std::int64_t ranks_ = 1;
   int threads_ = 0;
 };
 

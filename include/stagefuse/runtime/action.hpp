@@ -161,23 +161,30 @@ void perform(const char* name, const P& input, function_ref<void(action&)> body,
   });
 }
 
-/// Runs a job that calls `body(cursor, task)` for each of `partitions`, and returns the results in order.
+/// Runs a job that calls `body(task)` for each of `partitions`, and returns the results in order, on every
+/// rank.
+template <class Result>
+buffer<std::optional<Result>> run_for_results(action& run, partition_range partitions,
+                                              function_ref<Result(task&)> body) {
+  run.expect_posts<Result>();
+  buffer<std::optional<Result>> results;
+  for (std::size_t i = 0; i < partitions.size(); ++i) results.emplace_back();
+  const auto receive = [&](std::size_t index, std::span<const std::byte> bytes) {
+    detail::decode_each<Result>(bytes, [&](Result&& part) { results[index].emplace(std::move(part)); });
+  };
+  run.run(
+      partitions, [&](task& work) { detail::post(work, results[work.index].emplace(body(work))); }, receive);
+  return results;
+}
+
+/// As above, calling `body(cursor, task)`.
 template <class P, class Body>
 auto run_partitions(action& run, const P& input, partition_range partitions, const Body& body) {
   using result = std::invoke_result_t<const Body&, cursor_t<P>&, task&>;
-  run.expect_posts<result>();
-  buffer<std::optional<result>> results;
-  for (std::size_t i = 0; i < partitions.size(); ++i) results.emplace_back();
-  run.run(
-      partitions,
-      [&](task& work) {
-        cursor_t<P> records(input, work, work.partition());
-        detail::post(work, results[work.index].emplace(body(records, work)));
-      },
-      [&](std::size_t index, std::span<const std::byte> bytes) {
-        detail::decode_each<result>(bytes, [&](result&& part) { results[index].emplace(std::move(part)); });
-      });
-  return results;
+  return detail::run_for_results<result>(run, partitions, [&](task& work) {
+    cursor_t<P> records(input, work, work.partition());
+    return body(records, work);
+  });
 }
 
 /// The usual action: one job over every partition, whose results go to `gather` in partition order.

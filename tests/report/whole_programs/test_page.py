@@ -157,7 +157,7 @@ class Samples(PageTest):
 class MadeUpTimes(PageTest):
     """Real reports with their times replaced, so that what the page concludes does not hang on the machine."""
 
-    def show_stage(self, seconds, records=None, repeats=1, view="#job/0/stage/0", each_task=(), **counts):
+    def show_stage(self, seconds, records=None, repeats=1, view="#job/0/stage/0", each_task=(), ranks=1, **counts):
         """Tasks of these lengths, each on the first of two threads to be free."""
         self.run_program("two-contexts")
         report = data_of(self.page)
@@ -172,7 +172,7 @@ class MadeUpTimes(PageTest):
             stage["tasks"].append(task | span | dict(each_task))
             free[thread] += length
         stage.update(start=0, seconds=max(free), partitions=len(seconds), **counts)
-        job.update(start=0, seconds=max(free), threads=2, stages=[stage])
+        job.update(start=0, seconds=max(free), threads=2, ranks=ranks, stages=[stage])
         report["jobs"] = [{**copy.deepcopy(job), "id": number} for number in range(repeats)]
         replace_data(self.page, report)
         self.browser.open(self.page, view)
@@ -215,6 +215,13 @@ class MadeUpTimes(PageTest):
         self.assertEqual(self.browser.texts(".legend span"), ["computing", "shuffle read", "shuffle write"])
         self.assertEqual(self.column("Read time"), ["250 ms"] * 2)
         self.assertEqual(self.column("Write time"), ["500 ms"] * 2)
+
+    def test_each_rank_has_lanes_of_its_own(self):
+        self.show_stage([1, 1, 1, 1], each_task={"rank": 1, "sent_bytes": 1024}, ranks=2)
+        self.assertEqual(self.column("Rank"), ["1"] * 4)
+        self.assertEqual(self.column("Sent to other ranks"), ["1.0 KB"] * 4)
+        self.browser.click("canvas", across=0.8, down=0.75)
+        self.assertEqual(self.trail()[-1], "Task 3")
 
     def test_a_click_on_the_timeline_opens_that_task(self):
         self.show_stage([1, 1, 1, 1])

@@ -10,6 +10,7 @@ const report = JSON.parse(document.getElementById('report').textContent);
 const measures = [
   ['input_bytes', 'Input', bytes],
   ['input_records', 'Input records', count],
+  ['bad_rows', 'Bad rows', count],
   ['cache_read_records', 'Records from cache', count],
   ['shuffle_read_bytes', 'Shuffle read', bytes],
   ['shuffle_read_records', 'Records read', count],
@@ -18,6 +19,7 @@ const measures = [
   ['shuffle_write_records', 'Records written', count],
   ['shuffle_write_seconds', 'Write time', duration],
   ['spilled_bytes', 'Spilled', bytes],
+  ['sent_bytes', 'Sent to other ranks', bytes],
   ['output_bytes', 'Output', bytes],
   ['output_records', 'Output records', count],
 ].map(([key, label, format]) => ({key, label, format, value: item => item[key] ?? 0}));
@@ -48,11 +50,15 @@ function linkStage(stage, job) {
   stage.done = stage.tasks.filter(task => task.state === 'succeeded');
   stage.busy = sum(stage.tasks, taskSeconds);
   // Tests can allow more threads than there are cores.
-  stage.threads = Math.max(
+  const threadsEach = Math.max(
     job.threads,
     greatest(stage.tasks, task => 1 + (task.second_pass?.thread ?? 0)),
     greatest(stage.tasks, task => 1 + task.thread),
   );
+  stage.threads = threadsEach * job.ranks;
+  stage.laneOf = (task, span) => (task.rank ?? 0) * threadsEach + span.thread;
+  stage.laneName = lane =>
+    job.ranks > 1 ? `rank ${Math.floor(lane / threadsEach)}.${lane % threadsEach}` : `thread ${lane}`;
   if (job.failure?.stage === stage.id) stage.state = 'failed';
   else stage.state = job.state === 'running' && stage === job.stages.at(-1) ? 'running' : 'succeeded';
 }

@@ -38,10 +38,11 @@ function timeline(whole, shown, selected) {
   const bars = shown.flatMap(stage =>
     stage.tasks
       .filter(task => task.state !== 'waiting')
-      .flatMap(task => spansOf(task).map(span => ({stage, task, span}))),
+      .flatMap(task => spansOf(task).map(span => ({stage, task, span, lane: stage.laneOf(task, span)}))),
   );
   const lanes = greatest(shown, stage => stage.threads);
-  const laneHeight = Math.max(14, Math.min(30, Math.floor(320 / lanes)));
+  const laneHeight = Math.min(Math.max(14, Math.min(30, Math.floor(320 / lanes))), 8000 / lanes);
+  const barHeight = laneHeight - Math.min(2, laneHeight / 7);
   const [left, top, axisHeight] = [64, shown.length > 1 ? 22 : 2, 20];
   const height = top + lanes * laneHeight + axisHeight;
   const length = Math.max(whole.seconds, 1e-6);
@@ -80,8 +81,9 @@ function timeline(whole, shown, selected) {
     };
 
     for (let lane = 0; lane < lanes; ++lane) {
-      box('inset', left, top + lane * laneHeight, width, laneHeight - 2);
-      write('muted', `thread ${lane}`, 0, top + (lane + 0.5) * laneHeight - 1);
+      box('inset', left, top + lane * laneHeight, width, barHeight);
+      if (laneHeight >= 14)
+        write('muted', shown[0].laneName(lane), 0, top + (lane + 0.5) * laneHeight - 1);
     }
     const step = tickStep(to - from, Math.max(2, width / 130));
     for (let tick = Math.ceil(from / step); tick * step <= to; ++tick) {
@@ -102,23 +104,24 @@ function timeline(whole, shown, selected) {
     }
     // Of the tasks that share a pixel, only the first is painted.
     const painted = new Int32Array(lanes).fill(-1);
-    for (const {task, span} of bars) {
+    for (const {task, span, lane} of bars) {
       const [start, full] = [xOf(span.start), span.seconds * pixels];
       const isPlain = full < 1 && task.state === 'succeeded';
-      if (start > width || start + full < left || (isPlain && painted[span.thread] === Math.floor(start)))
+      if (start > width || start + full < left || (isPlain && painted[lane] === Math.floor(start)))
         continue;
-      painted[span.thread] = Math.floor(start);
-      const [y, room] = [top + span.thread * laneHeight, Math.max(full > 3 ? full - 1 : full, 1)];
+      painted[lane] = Math.floor(start);
+      const [y, room] = [top + lane * laneHeight, Math.max(full > 3 ? full - 1 : full, 1)];
       let x = full < 1 ? Math.floor(start) : start;
       for (const [name, share] of barParts(task)) {
-        box(name, x, y, room * share, laneHeight - 2);
+        box(name, x, y, room * share, barHeight);
         x += room * share;
       }
       write('card', `${task.partition}`, Math.max(start, left) + 4, y + laneHeight / 2 - 1, room - 7);
     }
     Object.assign(pen, {strokeStyle: colour.text, lineWidth: 2});
     for (const span of selected && selected.state !== 'waiting' ? spansOf(selected) : []) {
-      pen.strokeRect(xOf(span.start), top + span.thread * laneHeight, span.seconds * pixels, laneHeight - 2);
+      const y = top + shown[0].laneOf(selected, span) * laneHeight;
+      pen.strokeRect(xOf(span.start), y, span.seconds * pixels, barHeight);
     }
     pen.globalAlpha = 0.2;
     if (dragEnd !== undefined) box('text', dragStart, top, dragEnd - dragStart, lanes * laneHeight);
@@ -136,7 +139,7 @@ function timeline(whole, shown, selected) {
     let [nearest, least] = [null, 2 / scale()];
     for (const bar of offsetX < left ? [] : bars) {
       const distance = Math.max(bar.span.start - time, time - bar.span.start - bar.span.seconds);
-      if (bar.span.thread === lane && distance < least) [nearest, least] = [bar, distance];
+      if (bar.lane === lane && distance < least) [nearest, least] = [bar, distance];
     }
     return nearest;
   }

@@ -32,6 +32,8 @@ function trafficFigures(item) {
     traffic('Shuffle write', 'shuffle_write'),
     traffic('Shuffle read', 'shuffle_read'),
     traffic('Spilled', 'spilled'),
+    traffic('Sent to other ranks', 'sent'),
+    item.bad_rows > 0 && ['Bad rows', count(item.bad_rows)],
     traffic('Output', 'output'),
   ];
 }
@@ -258,7 +260,7 @@ function taskSection(stage, task) {
           duration(taskSeconds(task)),
           passes || (median > 0 && `${(taskSeconds(task) / median).toFixed(1)} × the median`),
         ],
-        ['Thread', `${task.thread}`],
+        ['Thread', `${task.thread}`, stage.job.ranks > 1 && `of rank ${task.rank ?? 0}`],
         ['Start', duration(Math.max(0, task.start - stage.start)), 'into the stage'],
         ...trafficFigures(task),
         ...times.map(({label, value}) => [label, duration(value(task))]),
@@ -321,6 +323,7 @@ function stageView(stage, selected) {
             cell: task => element('a', {href: taskLink(stage, task.partition)}, `Task ${task.partition}`),
           },
           stateColumn,
+          ...(job.ranks > 1 ? [{label: 'Rank', value: task => task.rank ?? 0, cell: task => task.rank ?? 0}] : []),
           {
             label: 'Thread',
             style: 'optional',
