@@ -3,7 +3,8 @@
 #include "h2o_joins.hpp"
 
 auto query(const std::vector<large_row>& x, const std::vector<medium_row>& medium) {
-  return x | sf::keyBy(&large_row::id2) | sf::leftOuterJoin(medium | sf::map(medium_by_id2)) | sf::values;
+  return x | sf::keyBy(&large_row::id2) | sf::broadcastLeftOuterJoin(medium | sf::map(medium_by_id2)) |
+         sf::values;
 }
 
 int main(int argc, char* argv[]) {

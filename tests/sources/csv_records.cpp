@@ -88,7 +88,7 @@ TEST_CASE("what is ambiguous or missing is an error that names the cause") {
   const auto refused = [](const std::string& text, const std::string& cause) {
     CHECK_FAILS(sf::parse_error, cause, read<sale>(text));
   };
-  refused(header + "1;a;1;01/02/2024\n", "set csv_options::dates");
+  refused(header + "1;a;1;01/02/2024\n", "set the option dates");
   refused(header + "1;a;1;13/02/2024\n1;a;1;02/13/2024\n", "the other way round");
   refused(header + "1;a;1;13/02/24\n", "does not say its century");
   refused(header + "1;a;1;45366\n", "spreadsheet's day number");

@@ -16,7 +16,7 @@ std::vector<record_t<P>> collect_from(action& run, const P& input, std::size_t p
                                       function_ref<partition_range()> choose) {
   using T = record_t<P>;
   run.expect_posts<T>();
-  gatherer<T> result(partitions);
+  gatherer<T> result(partitions, run.context());
   const auto receive = [&](std::size_t index, std::span<const std::byte> bytes) {
     record_store<T> kept(run.context().memory);
     detail::decode_each<T>(bytes, [&](T&& record) { kept.push_back(std::move(record)); });
@@ -27,10 +27,18 @@ std::vector<record_t<P>> collect_from(action& run, const P& input, std::size_t p
       choose,
       [&](task& work) {
         record_store<T> kept(*work.memory);
-        cursor_t<P>(input, work, work.partition()).drain([&](reference_t<P> record) {
+        cursor_t<P> records(input, work, work.partition());
+        const auto keep = [&](reference_t<P> record) STAGEFUSE_INLINE_LAMBDA {
           kept.push_back(detail::own(static_cast<reference_t<P>>(record)));
-        });
-        work.report.output_records = static_cast<std::int64_t>(kept.size());
+        };
+        // In a cluster the records must stay until they are posted.
+        std::size_t due = work.whole->peers() == nullptr ? memory_pool::chunk_bytes : ~std::size_t{0};
+        while (records.next(keep) == progress::more) {
+          if (kept.bytes() <= due) continue;
+          work.report.output_records += static_cast<std::int64_t>(result.offer(work, kept));
+          due = kept.bytes() + memory_pool::chunk_bytes;
+        }
+        work.report.output_records += static_cast<std::int64_t>(kept.size());
         for (std::size_t i = 0; i < kept.blocks(); ++i) detail::post_each<T>(work, kept.block(i));
         result.add(work.index, std::move(kept));
       },

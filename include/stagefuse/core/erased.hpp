@@ -56,7 +56,7 @@ struct erased {
       return blocks_->next([&sink](std::span<record> block) {
         Sink local = sink;  // a chain is only pointers, and the copy lets them stay in registers
         for (record& each : block) {
-          if constexpr (std::is_lvalue_reference_v<Reference> && stalls_reading<Sink>)
+          if constexpr (std::is_lvalue_reference_v<Reference> && is_worth_prefetching<record, Sink>)
             prefetch_ahead(std::addressof(each));
           if (!local(static_cast<Reference>(each))) return false;
         }

@@ -69,6 +69,10 @@ inline constexpr bool stalls_reading<link<Operator, Next>> = stalls_reading<Next
 template <class Reference, class Sink>
 inline constexpr bool stalls_reading<last_link<Reference, Sink>> = stalls_reading<Sink>;
 
+/// With wide records memory is the limit, and one more instruction each is nothing.
+template <class Record, class Sink>
+inline constexpr bool is_worth_prefetching = stalls_reading<Sink> || sizeof(Record) > 16;
+
 struct make_link {
   template <class Operator, class Next>
   STAGEFUSE_INLINE link<Operator, Next> operator()(Operator& step, Next next) const {

@@ -95,10 +95,12 @@ class range_source final : public node {
       const std::uint64_t count = std::min(left_, task_->source_block);
       left_ -= count;
       task_->report.input_records += static_cast<std::int64_t>(count);
+      task_->share_done = 1 - static_cast<double>(left_) * share_each_;
       iterator position = position_;
       if constexpr (indexed_range<range_type&>) {
         for (const iterator last = advanced(position, count); position != last; ++position) {
-          if constexpr (std::contiguous_iterator<iterator> && stalls_reading<Sink>)
+          if constexpr (std::contiguous_iterator<iterator> &&
+                        is_worth_prefetching<std::remove_reference_t<reference>, Sink>)
             prefetch_ahead(std::to_address(position));
           if (!sink(detail::element_at<range_type&>(position))) return progress::stopped;
         }
@@ -121,6 +123,7 @@ class range_source final : public node {
     task* task_;
     iterator position_;
     std::uint64_t left_;
+    double share_each_ = 1 / static_cast<double>(left_ + 1);
   };
 
   class stream_cursor {

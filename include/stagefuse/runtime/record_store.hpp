@@ -26,10 +26,12 @@ class record_store {
   }
 
   template <class Value>
-  STAGEFUSE_INLINE void push_back(Value&& value) {
+  STAGEFUSE_INLINE T& push_back(Value&& value) {
     if (end_ == limit_) [[unlikely]]
       add_block();
-    end_ = ::new (static_cast<void*>(end_)) T(std::forward<Value>(value)) + 1;
+    T* const added = ::new (static_cast<void*>(end_)) T(std::forward<Value>(value));
+    end_ = added + 1;
+    return *added;
   }
 
   std::size_t bytes() const noexcept { return memory_.bytes(); }
@@ -45,14 +47,19 @@ class record_store {
     return count;
   }
 
-  /// Hands over each block in turn, and destroys its records while they are still in the cache.
+  /// Hands over each block in turn, and destroys its records while they are still in the cache. Its memory is
+  /// free for others at once.
   template <class Take>
   void drain(Take take) {
     for (std::size_t i = 0; i < blocks(); ++i) {
       take(block(i));
       std::ranges::destroy(block(i));
       blocks_[i] = blocks_[i].first(0);
+      if (i + 1 < blocks())
+        memory_.release_before(
+            static_cast<const std::byte*>(static_cast<const void*>(blocks_[i + 1].data())));
     }
+    is_refilled_ = true;
     blocks_.clear();
     memory_.clear();
     end_ = limit_ = nullptr;
@@ -60,7 +67,7 @@ class record_store {
 
  private:
   STAGEFUSE_NOINLINE void add_block() {
-    constexpr std::size_t least = sizeof(T) + alignof(T);
+    const std::size_t least = std::max(sizeof(T) + alignof(T), is_refilled_ ? memory_pool::chunk_bytes : 0);
     std::span<std::byte> space = memory_.allocate(least, std::max(least, memory_pool::chunk_bytes));
     space = space.subspan(bytes_to_alignment(space.data(), alignof(T)));
     const std::span<T> added =
@@ -73,6 +80,7 @@ class record_store {
   buffer<std::span<T>> blocks_;
   T* end_ = nullptr;
   T* limit_ = nullptr;
+  bool is_refilled_ = false;  // so it need not start small again
 };
 
 }  // namespace stagefuse::detail

@@ -137,6 +137,7 @@ class bucket_walk {
   bool take_from(level& top) noexcept {
     const bool is_split = levels_.size() > 1;
     const std::size_t position = top.position++;
+    if (!is_split) task_->share_done = static_cast<double>(top.position) / static_cast<double>(top.buckets);
     bool found = false;
     for (std::size_t i = 0; i < current_.size(); ++i) {
       const page_stage* shuffle = is_split ? nullptr : plan_->sides[i].shuffle;

@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include <stagefuse/core/bits.hpp>
 #include <stagefuse/core/reducer.hpp>
 #include <stagefuse/shuffle/key_table.hpp>
 #include <stagefuse/shuffle/map_side.hpp>
@@ -124,17 +125,14 @@ class combining_writer : scattering_sink {
       for (std::size_t i = batch.size(); i-- > 0;)
         hits = 2 * hits + std::uint64_t{form::plainly_equal(candidates[i]->key, batch[i].key)};
     }
-    std::uint64_t misses = ~hits & (batch.empty() ? 0 : ~std::uint64_t{0} >> (64 - batch.size()));
     std::size_t repeats = 0;
-    for (; hits != 0; hits &= hits - 1, ++repeats) {
-      const auto i = static_cast<std::size_t>(std::countr_zero(hits));
+    for (const std::size_t i : set_bits(hits)) {
       combiner_.add(candidates[i]->value, std::move(batch[i].value));
+      ++repeats;
     }
     repeats_ += repeats;
-    for (; misses != 0; misses &= misses - 1) {
-      queued& each = batch[static_cast<std::size_t>(std::countr_zero(misses))];
-      take(each.key, each.hash, std::move(each.value));
-    }
+    for (const std::size_t i : set_bits(~hits & low_bits(batch.size())))
+      take(batch[i].key, batch[i].hash, std::move(batch[i].value));
     queue_.clear();
     queued_text_.clear();
     review();

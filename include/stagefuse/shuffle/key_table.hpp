@@ -94,6 +94,14 @@ class key_table {
   }
   std::size_t key_bytes() const noexcept { return long_keys_.bytes(); }
 
+  /// For a table that is empty.
+  void reserve(std::size_t keys) {
+    entries_.reserve(keys + keys / 8);
+    std::size_t slots = slots_.size();
+    while (capacity_of(slots) <= keys && slots < most_slots) slots *= 2;
+    resize_slots(slots);
+  }
+
   /// Keeps its size, which suits the next bucket, unless that would make clearing cost more than filling.
   STAGEFUSE_NOINLINE void clear() {
     if (size() == 0) return;
@@ -105,6 +113,7 @@ class key_table {
 
  private:
   static constexpr std::size_t first_slots = 256;
+  static constexpr std::size_t most_slots = std::size_t{1} << 32;
 
   /// Part of the hash spares most comparisons with other keys. A number is compared faster than that is
   /// checked.
@@ -125,14 +134,18 @@ class key_table {
   }
 
   // A collision is a mispredicted branch, so the table is as sparse as the cache that holds it allows.
+  static std::size_t capacity_of(std::size_t slots) noexcept {
+    return slots / (slots <= 4096 ? 16 : slots <= 65'536 ? 8 : slots <= 262'144 ? 4 : 2);
+  }
+
   void resize_slots(std::size_t count) {
     slots_.assign(count, 0);
     mask_ = static_cast<std::uint32_t>(count - 1);
-    most_entries_ = count / (count <= 4096 ? 16 : count <= 65'536 ? 8 : count <= 262'144 ? 4 : 2);
+    most_entries_ = capacity_of(count);
   }
 
   STAGEFUSE_NOINLINE void grow() {
-    if (slots_.size() > std::size_t{1} << 31)
+    if (slots_.size() >= most_slots)
       fail<memory_error>({"a hash table cannot hold more than ", size(), " keys"});
     resize_slots(slots_.size() * (slots_.size() < 262'144 ? 4 : 2));
     for (std::size_t i = 0; i < size(); ++i) {

@@ -33,7 +33,11 @@ struct routing {
 
   template <class K, class Probe>
   STAGEFUSE_INLINE std::size_t bucket_of(const Probe& key, std::uint64_t hash) const {
-    return partition_of<K>(key, hash) * buckets_each + (hash >> 32 & (buckets_each - 1));
+    return partition_of<K>(key, hash) * buckets_each + bucket_among(hash, buckets_each);
+  }
+
+  STAGEFUSE_INLINE static std::size_t bucket_among(std::uint64_t hash, std::size_t count) noexcept {
+    return hash >> 32 & (count - 1);
   }
 
  private:

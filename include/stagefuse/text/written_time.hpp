@@ -161,7 +161,7 @@ class time_scanner {
       if (order == date_order::unknown) order = result.shown;
       if (order == date_order::unknown && (gap == '.' || first.value == second.value || first.value > 12))
         order = date_order::day_first;
-      if (order == date_order::unknown) return "may have its day or its month first; set csv_options::dates";
+      if (order == date_order::unknown) return "may have its day or its month first; set the option dates";
       if (result.shown != date_order::unknown && result.shown != order)
         return "has its day and month the other way round from the file's other dates";
     }

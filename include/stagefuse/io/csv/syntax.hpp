@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <stagefuse/core/bits.hpp>
 #include <stagefuse/text/ascii.hpp>
 #include <stagefuse/text/scanner.hpp>
 
@@ -33,7 +34,7 @@ class csv_marker {
 
   /// All 64 bytes must be readable; those from `size` on are ignored.
   STAGEFUSE_INLINE marks operator()(const char* window, std::size_t size) noexcept {
-    const std::uint64_t valid = size < window_bytes ? (std::uint64_t{1} << size) - 1 : ~std::uint64_t{0};
+    const std::uint64_t valid = low_bits(size);
     const auto where = [&](auto test) STAGEFUSE_INLINE_LAMBDA {
       return matching_bytes(window, window_bytes, test) & valid;
     };
