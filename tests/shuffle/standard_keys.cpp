@@ -49,6 +49,20 @@ TEST_CASE("tuples of small and large integers, strings and optionals are keys") 
   check_keys(keys);
 }
 
+TEST_CASE("nested tuples of strings and narrow numbers are keys") {
+  using key = std::tuple<std::string, std::pair<std::int8_t, std::string>, std::int16_t>;
+  const strings texts{"", "\0"s, "fifteen letters", "sixteen letters.", std::string(300, 'x')};
+  std::vector<key> keys;
+  for (const std::string& outer : texts) {
+    for (const int small : {-1, 1}) {
+      for (const std::string& inner : texts) {
+        for (const int last : {-1, 255}) keys.emplace_back(outer, std::pair(small, inner), last);
+      }
+    }
+  }
+  check_keys(keys);
+}
+
 TEST_CASE("vectors are keys, and where one element ends matters") {
   check_keys<strings>(
       {{}, {""}, strings(2, ""), strings(254, ""), strings(255, ""), strings(256, ""), {"a", "b"}, {"ab"}});

@@ -82,6 +82,28 @@ TEST_CASE("broadcastJoin gives the records of join in the input's order, shuffli
     CHECK(rows_of(spread(ctx, left, 7) | sf::broadcastJoin(spread(ctx, right, 3))) ==
           nested_loops(left, right, false, false));
     CHECK(last_job_tasks(ctx) == std::vector<std::size_t>{3, 7});
+    CHECK(rows_of(spread(ctx, left, 7) | sf::broadcastLeftOuterJoin(spread(ctx, right, 3))) ==
+          nested_loops(left, right, true, false));
+  }
+}
+
+TEST_CASE("a broadcast side that is indexed in parallel keeps each key's values in order") {
+  entries left;
+  entries right;
+  for (number i = 0; i < 30'000; ++i) right.emplace_back(i % 9'000, i);
+  // Blocks that mostly match, and then blocks that mostly do not.
+  for (number i = 0; i < 20'000; ++i) left.emplace_back(i < 6'000 || i % 50 == 0 ? i % 9'000 : -i, i);
+  rows expected;
+  for (const auto& [key, value] : left) {
+    if (key < 0) expected.push_back({key, value, -1});
+    for (number other = key; other >= 0 && other < 30'000; other += 9'000)
+      expected.push_back({key, value, other});
+  }
+  const sf::context ctx = make_context();
+  for (const std::int64_t partitions : {1, 5, 100}) {
+    const bool same = rows_of(spread(ctx, left, 2) |
+                              sf::broadcastLeftOuterJoin(spread(ctx, right, partitions))) == expected;
+    CHECK(same);
   }
 }
 
@@ -89,6 +111,7 @@ TEST_CASE("a dataset with no partitions joins as an empty one") {
   const auto pairs = spread(make_context(), entries{{1, 2}}, 2);
   const auto nothing = sf::emptyDataset<entry>();
   CHECK(rows_of(pairs | sf::broadcastJoin(nothing)).empty());
+  CHECK(rows_of(pairs | sf::broadcastLeftOuterJoin(nothing)) == rows{{1, 2, -1}});
   CHECK(rows_of(nothing | sf::fullOuterJoin(pairs)) == rows{{1, -1, 2}});
   CHECK(rows_of(nothing | sf::join(nothing)).empty());
 }

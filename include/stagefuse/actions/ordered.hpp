@@ -42,7 +42,9 @@ class shortlist {
 
  private:
   STAGEFUSE_NOINLINE void cut() {
-    std::stable_sort(records_.begin(), records_.end(), std::ref(before_));
+    const auto newcomers = records_.begin() + static_cast<std::ptrdiff_t>(has_cut_ ? wanted_ : 0);
+    std::stable_sort(newcomers, records_.end(), std::ref(before_));
+    std::inplace_merge(records_.begin(), newcomers, records_.end(), std::ref(before_));
     has_cut_ = records_.size() >= wanted_;
     if (has_cut_) records_.erase(records_.begin() + static_cast<std::ptrdiff_t>(wanted_), records_.end());
   }

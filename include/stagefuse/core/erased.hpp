@@ -116,10 +116,13 @@ class erasing_node final : public block_node<record_t<P>> {
         : task_(&work), records_(input, work, partition) {}
 
     progress next(block_sink<record> sink) override {
-      const progress state = records_.next([&](reference_t<P> each) {
+      const auto keep = [&](reference_t<P> each) STAGEFUSE_INLINE_LAMBDA {
         block_.emplace_back(detail::own(static_cast<reference_t<P>>(each)));
         return block_.has_room() || flush(sink);
-      });
+      };
+      // Whatever reads the blocks may stall, and the source cannot see that from here.
+      struct stalling : scattering_sink, decltype(keep) {};
+      const progress state = records_.next(stalling{{}, keep});
       return block_.empty() || flush(sink) ? state : progress::stopped;
     }
 

@@ -88,22 +88,25 @@ class stage_run {
   const stop_signal& stop() const noexcept { return *stop_; }
   const options& settings() const noexcept { return context_->settings; }
 
-  /// Runs `body` for every task in parallel. The first exception stops the others, and is rethrown.
-  STAGEFUSE_NOINLINE void run(function_ref<void(task&)> body) {
+  /// Runs `body` for every task in parallel. The first exception stops the others, and is rethrown. Each
+  /// `in_a_row` neighbours run one after another, and so may share what they work with.
+  STAGEFUSE_NOINLINE void run(function_ref<void(task&)> body, std::size_t in_a_row = 1) {
     const bool again = std::exchange(has_run_, true);
     is_concluded_ = false;
     for (task& each : own_) each.listener = monitor_->listener();
     monitor_->begin_pass(again ? 1 : 0, own_.size());
     const auto run_own = [&] {
-      context_->tasks.run(own_.size(), [&](std::size_t index, int thread) {
-        task& work = own_[index];
-        try {
-          // Outside the attempt, so that time spent on reports is not taken for the task's.
-          monitor_->task_begins(work, thread);
-          attempt(work, again ? work.report.second_pass.emplace() : work.report, thread, body);
-          monitor_->task_ended(work);
-        } catch (...) {
-          note_failure(work);
+      context_->tasks.run((own_.size() + in_a_row - 1) / in_a_row, [&](std::size_t row, int thread) {
+        const std::span<task> rest = own_.subspan(row * in_a_row);
+        for (task& work : rest.first(std::min(in_a_row, rest.size()))) {
+          try {
+            // Outside the attempt, so that time spent on reports is not taken for the task's.
+            monitor_->task_begins(work, thread);
+            attempt(work, again ? work.report.second_pass.emplace() : work.report, thread, body);
+            monitor_->task_ended(work);
+          } catch (...) {
+            note_failure(work);
+          }
         }
       });
     };

@@ -59,6 +59,7 @@ class bucket_reader {
 
  private:
   static constexpr std::size_t lookahead = 1024;
+  static constexpr std::size_t pages_ahead = 6;
 
   STAGEFUSE_NOINLINE bool next_page() {
     if (unread_.empty()) return false;
@@ -73,6 +74,9 @@ class bucket_reader {
     at_ = current.on_disk ? fetched_.data() : current.data();
     end_ = at_ + current.size;
     if (unread_.is_shuffled) task_->report.shuffle_read_bytes += static_cast<std::int64_t>(current.size);
+    // With thousands of partitions a page holds a record or two, and the next one is too near to fetch in
+    // time.
+    if (unread_.pages.size() > pages_ahead) prefetch(unread_.pages[pages_ahead].where);
     if (!unread_.empty() && !unread_.pages.front().on_disk) {
       const page& following = unread_.pages.front();
       for (std::size_t at = 0; at < std::min(following.size, lookahead); at += cache_line_bytes)

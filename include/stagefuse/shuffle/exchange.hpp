@@ -37,6 +37,29 @@ class page_stage : public stage {
   void release() noexcept override { output_ = {}; }
 
  protected:
+  /// Runs the tasks, each of which scatters to `buckets`. Where tasks are many, each would leave nearly empty
+  /// pages, so neighbours share a writer. That keeps their order, and only moves the bounds of pages.
+  STAGEFUSE_COLD void scatter(stage_run& tasks, std::size_t buckets,
+                              function_ref<void(task&, page_writer&)> write) {
+    constexpr std::size_t rows_per_thread = 8;  // enough to even out their work
+    const std::span<task> own = tasks.own();
+    const std::size_t in_a_row = std::max<std::size_t>(
+        own.size() / (rows_per_thread * static_cast<std::size_t>(tasks.settings().threads)), 1);
+    buffer<std::optional<page_writer>> writers;
+    while (writers.size() * in_a_row < own.size()) writers.emplace_back();
+    output_ = page_store(tasks.size(), buckets, true);
+    const auto write_task = [&](task& work) {
+      const auto position = static_cast<std::size_t>(&work - own.data());
+      std::optional<page_writer>& pages = writers[position / in_a_row];
+      (pages ? *pages : pages.emplace(work, buckets)).resume(work);
+      write(work, *pages);
+      const bool ends_row = (position + 1) % in_a_row == 0 || position + 1 == own.size();
+      output_.put(work.index, ends_row ? pages->finish() : pages->pause(), work);
+      if (ends_row) pages.reset();
+    };
+    tasks.run(write_task, in_a_row);
+  }
+
   /// Call once the tasks have written the output. Each rank is left with the partitions that it reads.
   void publish(stage_run& tasks, function_ref<std::int64_t(std::size_t)> partition_of_bucket) {
     if (tasks.peers() != nullptr) tasks.peers()->deliver(output_, claims, partition_of_bucket, tasks);
@@ -54,11 +77,9 @@ class shuffle_stage : public page_stage {
   }
 
   STAGEFUSE_COLD void run(stage_run& tasks) override {
-    output_ = page_store(tasks.size(), route_.buckets(), true);
-    tasks.run([&](task& work) {
-      map_output written = write_partition(*side_, work, work.partition(), route_);
-      records_ += static_cast<std::uint64_t>(written.records);
-      output_.put(work.index, std::move(written), work);
+    scatter(tasks, route_.buckets(), [&](task& work, page_writer& pages) {
+      side_->write(work, work.partition(), route_, pages);
+      records_ += static_cast<std::uint64_t>(pages.output().records);
     });
     publish(tasks,
             [&](std::size_t number) { return static_cast<std::int64_t>(number / route_.buckets_each); });

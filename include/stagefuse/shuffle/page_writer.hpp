@@ -27,6 +27,7 @@ class page_writer {
     if (size - 1 >= static_cast<std::size_t>(free.end - free.at)) [[unlikely]]
       open_page(bucket, size);
     ++output_.records;
+    output_.bytes += static_cast<std::int64_t>(size);
     prefetch_ahead(free.at, 2 * cache_line_bytes);
     return {std::exchange(free.at, free.at + size), output_.boxes};
   }
@@ -51,6 +52,18 @@ class page_writer {
       out.write_bytes(begin, size);
   }
 
+  map_output& output() noexcept { return output_; }
+
+  /// Ends one task's share, for the next task to carry on in the same pages. The result has only its counts.
+  STAGEFUSE_NOINLINE map_output pause() {
+    map_output counts(*task_);
+    counts.records = std::exchange(output_.records, 0);
+    counts.bytes = std::exchange(output_.bytes, 0);
+    return counts;
+  }
+
+  void resume(task& work) noexcept { task_ = &work; }
+
   STAGEFUSE_NOINLINE map_output finish() {
     close_pages();
     output_.update_charge();
@@ -72,7 +85,7 @@ class page_writer {
     if (open_pages_[bucket] == no_page) return 0;
     page& open = output_.pages[std::exchange(open_pages_[bucket], no_page)];
     open.size = static_cast<std::size_t>(heads_[bucket].at - open.data());
-    output_.bytes += static_cast<std::int64_t>(open.size);
+    closed_bytes_ += open.size;
     return open.size;
   }
 
@@ -92,7 +105,7 @@ class page_writer {
       output_.spill(heads_.size(), *task_);
     }
     const std::size_t previous = close_page(bucket);
-    const std::size_t average = std::min(static_cast<std::size_t>(output_.bytes), batch) / heads_.size();
+    const std::size_t average = std::min(closed_bytes_, batch) / heads_.size();
     const std::size_t grown =
         std::min(std::max(previous + previous / 4, average / 4) + smallest_page, largest_page);
     const std::size_t whole_records = std::max<std::size_t>(grown / record_size, 1) * record_size;
@@ -108,6 +121,7 @@ class page_writer {
   task* task_;
   buffer<head> heads_;
   buffer<std::size_t> open_pages_;
+  std::size_t closed_bytes_ = 0;
   map_output output_;
 };
 

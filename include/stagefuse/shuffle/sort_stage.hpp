@@ -134,14 +134,12 @@ class sort_stage final : public page_stage {
     sort_input stored(*side_, tasks);
     tasks.resume([&](task& work) { choose_ranges(stored, work); });
 
-    output_ = page_store(tasks.size(), rule_->ranges.buckets(), true);
-    tasks.run([&](task& work) {
+    scatter(tasks, rule_->ranges.buckets(), [&](task& work, page_writer& pages) {
       const stopwatch timing(work.report.shuffle_write_seconds);
       page_store own = std::move(stored.partitions[work.index]);
-      map_output scattered = detail::scatter_by_range<sorted_record<no_value, K, V>>(
-          own[stored_records], rule_->ranges, rule_->order, work);
-      own.give_boxes_to(scattered);
-      output_.put(work.index, std::move(scattered), work);
+      detail::scatter_by_range<sorted_record<no_value, K, V>>(own[stored_records], rule_->ranges,
+                                                              rule_->order, work, pages);
+      own.give_boxes_to(pages.output());
     });
     rule_->dealt.deal(output_, partitions_, tasks.peers());
     publish(tasks, [&](std::size_t number) { return rule_->dealt.partition_of_bucket[number]; });

@@ -28,9 +28,8 @@ inline std::size_t bounds_for(std::size_t bytes, const task& work) noexcept {
 
 /// Copies records, still encoded, to the buckets of their key ranges.
 template <class Record, class Order>
-map_output scatter_by_range(const bucket& records, const key_ranges<typename Record::key, Order>& ranges,
-                            Order order, task& work) {
-  page_writer pages(work, ranges.buckets());
+void scatter_by_range(const bucket& records, const key_ranges<typename Record::key, Order>& ranges,
+                      Order order, task& work, page_writer& pages) {
   bucket_reader(work, records).read_all([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
     const std::byte* const record = in.position();
     in.skip<typename Record::prefix>();
@@ -38,7 +37,6 @@ map_output scatter_by_range(const bucket& records, const key_ranges<typename Rec
     in.skip<typename Record::rest>();
     pages.append_encoded(range, record, in.position());
   });
-  return pages.finish();
 }
 
 /// Bucket `number` of those that `key_ranges` makes.
@@ -143,9 +141,10 @@ class sorted_reader {
       in.skip<typename Record::rest>();
     });
     const auto ranges = std::move(sampler).ranges(bounds, order_);
-    levels_.emplace_back(level{page_store(detail::scatter_by_range<Record>(records, ranges, order_, *task_),
-                                          ranges.buckets(), *task_),
-                               ranges.buckets(), records.bytes()});
+    page_writer pages(*task_, ranges.buckets());
+    detail::scatter_by_range<Record>(records, ranges, order_, *task_, pages);
+    levels_.emplace_back(
+        level{page_store(pages.finish(), ranges.buckets(), *task_), ranges.buckets(), records.bytes()});
   }
 
   task* task_;
