@@ -31,7 +31,8 @@ _EVERYWHERE = {
 }
 _SKEWS = {spread: Case(spread=spread, against="base") for spread in ("zipf", "sorted", "equal", "unique")}
 _BUILDS = {
-    **{kind: Case(build=f"_{kind}") for kind in ("short_string", "long_string", "tuple", "aggregate", "large_value")},
+    **{kind: Case(build=f"_{kind}") for kind in ("short_string", "long_string", "tuple", "large_value")},
+    "struct": Case(build="_aggregate"),
     **{form: Case(build="_erased", input=form) for form in ("dataset", "cached")},
     "O2": Case(build="_O2"),
     "clang": Case(clang=True),
@@ -89,12 +90,13 @@ def chosen_rows(options):
     operators, factors = {word for row in rows for word in (row.program, row.operator)}, set(_FACTORS)
     if unknown := {*options.only, *options.without} - operators - factors:
         raise BenchmarkError(f"the sweep has no {', '.join(unknown)}; it has {', '.join(sorted(operators | factors))}")
-    wanted_operators, wanted_factors = set(options.only) & operators or operators, set(options.only) & factors or factors
+    wanted_operators, wanted_factors = (set(options.only) & kind or kind for kind in (operators, factors))
     return [
         row
         for row in rows
         if {row.program, row.operator} & wanted_operators
         and row.factor in wanted_factors
+        and (row.factor != "40m" or row.program == "mechanisms" or "40m" in options.only)  # For their time.
         and not {row.program, row.operator, row.factor} & set(options.without)
     ]
 

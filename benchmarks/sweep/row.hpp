@@ -109,15 +109,17 @@ class row {
 
   /// Fresh memory can slow several runs in a row, so this goes on until a time comes close to the best.
   static outcome best_of(const trial& run) {
+    constexpr int least_runs = 5;
     constexpr double least_seconds = 0.03;
     constexpr double most_seconds = 1;
     constexpr double close = 0.1;
     const bench::peak_memory gauge;
     outcome best = run(&gauge);
     const bench::stopwatch clock;
-    for (bool settled = false; clock.seconds() < (settled ? least_seconds : most_seconds);) {
+    bool settled = false;
+    for (int runs = 2; clock.seconds() < (settled ? least_seconds : most_seconds); ++runs) {
       const double seconds = run(nullptr).seconds;
-      settled = std::abs(seconds - best.seconds) < close * best.seconds;
+      settled = runs >= least_runs && std::abs(seconds - best.seconds) < close * best.seconds;
       best.seconds = std::min(best.seconds, seconds);
     }
     return best;

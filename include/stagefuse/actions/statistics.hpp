@@ -5,8 +5,10 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <span>
+#include <utility>
 
 #include <stagefuse/actions/sum.hpp>
 
@@ -26,20 +28,39 @@ struct statistics {
 
 namespace detail {
 
+/// Adds up `term(value)` in several running totals, so that no addition waits for the one before.
+inline double sum_in_lanes(std::span<const double> values, auto term) noexcept {
+  constexpr std::size_t width = 8;
+  std::array<double, width> lanes{};
+  for (; values.size() >= width; values = values.subspan(width)) {
+    [&]<std::size_t... Lane>(std::index_sequence<Lane...>) {
+      ((lanes[Lane] += term(values[Lane])), ...);
+    }(std::make_index_sequence<width>{});
+  }
+  double total = 0;
+  for (const double lane : lanes) total += lane;
+  for (const double value : values) total += term(value);
+  return total;
+}
+
+/// How much of `moments` an action needs. Each includes those before it.
+enum class moments_up_to : std::uint8_t { mean, variance, extremes };
+
 /// Squared deviations are summed about each batch's own mean and then merged, which stays accurate when the
 /// spread is tiny beside the values, and needs no division per record.
 struct moments {
   double mean() const noexcept { return total / static_cast<double>(size); }
 
-  STAGEFUSE_NOINLINE void add(std::span<const double> batch) noexcept {
+  STAGEFUSE_NOINLINE void add(std::span<const double> batch, moments_up_to needed) noexcept {
     if (batch.empty()) return;
-    moments fresh{.size = std::ssize(batch)};
-    for (const double value : batch) {
-      fresh.total += value;
-      fresh.cover(value, value);
+    moments fresh{.size = std::ssize(batch), .total = sum_in_lanes(batch, std::identity{})};
+    if (needed >= moments_up_to::variance) {
+      fresh.squared_deviations = sum_in_lanes(
+          batch, [centre = fresh.mean()](double value) { return (value - centre) * (value - centre); });
     }
-    const double centre = fresh.mean();
-    for (const double value : batch) fresh.squared_deviations += (value - centre) * (value - centre);
+    if (needed == moments_up_to::extremes) {
+      for (const double value : batch) fresh.cover(value, value);
+    }
     add(fresh);
   }
 
@@ -73,23 +94,24 @@ struct moments {
 };
 
 template <class Cursor>
-moments moments_of_partition(Cursor& records) {
+moments moments_of_partition(Cursor& records, moments_up_to needed) {
   moments result;
   std::array<double, 256> batch{};
   std::size_t filled = 0;
   records.drain([&](auto value) {
     batch[filled++] = static_cast<double>(value);
-    if (filled == batch.size()) result.add(std::span(batch).first(std::exchange(filled, 0)));
+    if (filled == batch.size()) result.add(std::span(batch).first(std::exchange(filled, 0)), needed);
   });
-  result.add(std::span(batch).first(filled));
+  result.add(std::span(batch).first(filled), needed);
   return result;
 }
 
 template <class P>
-moments moments_of(const char* name, const P& input) {
+moments moments_of(const char* name, const P& input, moments_up_to needed) {
   moments result;
   detail::run_job(
-      name, input, [](cursor_t<P>& records, task&) { return detail::moments_of_partition(records); },
+      name, input,
+      [needed](cursor_t<P>& records, task&) { return detail::moments_of_partition(records, needed); },
       [&](const moments& part) { result.add(part); });
   if (result.size == 0) fail_empty(name);
   return result;
@@ -104,7 +126,7 @@ struct make_mean {
   auto operator()() const {
     return step{[]<class P>(const P& input) {
       STAGEFUSE_NEEDS("mean", numbers<P>)
-      return detail::moments_of("mean", input).mean();
+      return detail::moments_of("mean", input, moments_up_to::mean).mean();
     }};
   }
 };
@@ -113,7 +135,7 @@ struct make_variance {
   auto operator()() const {
     return step{[]<class P>(const P& input) {
       STAGEFUSE_NEEDS("variance", numbers<P>)
-      return detail::moments_of("variance", input).variance(0);
+      return detail::moments_of("variance", input, moments_up_to::variance).variance(0);
     }};
   }
 };
@@ -122,7 +144,7 @@ struct make_stdev {
   auto operator()() const {
     return step{[]<class P>(const P& input) {
       STAGEFUSE_NEEDS("stdev", numbers<P>)
-      return std::sqrt(detail::moments_of("stdev", input).variance(0));
+      return std::sqrt(detail::moments_of("stdev", input, moments_up_to::variance).variance(0));
     }};
   }
 };
@@ -131,7 +153,7 @@ struct make_sample_variance {
   auto operator()() const {
     return step{[]<class P>(const P& input) {
       STAGEFUSE_NEEDS("sampleVariance", numbers<P>)
-      return detail::moments_of("sampleVariance", input).variance(1);
+      return detail::moments_of("sampleVariance", input, moments_up_to::variance).variance(1);
     }};
   }
 };
@@ -140,7 +162,7 @@ struct make_sample_stdev {
   auto operator()() const {
     return step{[]<class P>(const P& input) {
       STAGEFUSE_NEEDS("sampleStdev", numbers<P>)
-      return std::sqrt(detail::moments_of("sampleStdev", input).variance(1));
+      return std::sqrt(detail::moments_of("sampleStdev", input, moments_up_to::variance).variance(1));
     }};
   }
 };
@@ -149,7 +171,7 @@ struct make_stats {
   auto operator()() const {
     return step{[]<class P>(const P& input) {
       STAGEFUSE_NEEDS("stats", numbers<P>)
-      return summary_of(detail::moments_of("stats", input));
+      return summary_of(detail::moments_of("stats", input, moments_up_to::extremes));
     }};
   }
 };

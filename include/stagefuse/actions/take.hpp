@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <stagefuse/actions/reduce.hpp>
+#include <stagefuse/core/buffer.hpp>
 #include <stagefuse/core/step.hpp>
 #include <stagefuse/runtime/action.hpp>
 
@@ -42,7 +43,7 @@ std::vector<T> take_first(const char* name, const P& input, std::size_t wanted, 
       auto parts = detail::run_partitions(run, input, round, [&](cursor_t<P>& records, task& work) {
         std::vector<T> part;
         records.drain([&](reference_t<P> record) {
-          part.emplace_back(keep(static_cast<reference_t<P>>(record)));
+          detail::append_to(part, keep(static_cast<reference_t<P>>(record)));
           return part.size() < missing;
         });
         work.report.output_records = std::ssize(part);
@@ -50,7 +51,7 @@ std::vector<T> take_first(const char* name, const P& input, std::size_t wanted, 
       });
       for (auto& part : parts) {
         for (std::size_t i = 0; i < part->size() && result.size() < wanted; ++i)
-          result.push_back(static_cast<T&&>((*part)[i]));
+          detail::append_to(result, static_cast<T&&>((*part)[i]));
       }
       tried = round.last;
     }

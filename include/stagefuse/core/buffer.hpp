@@ -111,4 +111,19 @@ std::vector<V> vector_with_room_for(std::size_t size) {
   return result;
 }
 
+template <class V>
+STAGEFUSE_NOINLINE void double_room(std::vector<V>& result) {
+  std::vector<V> larger = vector_with_room_for<V>(std::max<std::size_t>(1, 2 * result.size()));
+  for (auto&& each : result) larger.push_back(static_cast<V&&>(each));
+  result.swap(larger);
+}
+
+/// As `emplace_back`, for such a result whose size is not known.
+template <class V, class Value>
+STAGEFUSE_INLINE void append_to(std::vector<V>& result, Value&& value) {
+  if (result.size() == result.capacity()) [[unlikely]]
+    detail::double_room(result);
+  result.emplace_back(std::forward<Value>(value));
+}
+
 }  // namespace stagefuse::detail

@@ -58,9 +58,11 @@ class cartesian_source final : public node {
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {
       return left_.next([&](const auto& record) {
+        constexpr std::size_t many = 64;
         for (std::size_t i = 0; i < right_.blocks(); ++i) {
-          task_->poll();
-          for (const record_t<Right>& partner : right_.block(i)) {
+          const auto partners = right_.block(i);
+          if (i > 0 || partners.size() > many) task_->poll();
+          for (const record_t<Right>& partner : partners) {
             if (!sink(output(record, partner))) return false;
           }
         }

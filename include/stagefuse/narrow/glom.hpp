@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <stagefuse/core/buffer.hpp>
 #include <stagefuse/core/footprint.hpp>
 #include <stagefuse/core/step.hpp>
 #include <stagefuse/runtime/memory_budget.hpp>
@@ -71,7 +72,7 @@ struct gather_partition {
     memory_charge charge(*work.budget);
     std::size_t bytes = 0;
     records.drain([&](R record) {
-      all.push_back(detail::own(static_cast<R>(record)));
+      detail::append_to(all, detail::own(static_cast<R>(record)));
       bytes += sizeof(owned_t<R>) + detail::heap_bytes<counting::contents, owned_t<R>>(all.back());
       charge.grow_pinned(bytes, "a partition in glom",
                          "use mapPartitions, which streams it, or more partitions");

@@ -1,16 +1,28 @@
 #pragma once
 
+#include <concepts>
 #include <initializer_list>
 #include <optional>
 #include <source_location>
 #include <vector>
 
+#include <stagefuse/core/buffer.hpp>
 #include <stagefuse/core/dataset.hpp>
 #include <stagefuse/core/range_source.hpp>
 #include <stagefuse/core/step.hpp>
 #include <stagefuse/runtime/context.hpp>
 
 namespace stagefuse {
+namespace detail {
+
+template <class Range>
+inline constexpr bool named_vector = false;
+template <std::copyable T>
+inline constexpr bool named_vector<std::vector<T>&> = true;
+template <std::copyable T>
+inline constexpr bool named_vector<const std::vector<T>&> = true;
+
+}  // namespace detail
 
 /// A range's elements, in order. Of n items in p partitions, partition i holds [i*n/p, (i+1)*n/p). A
 /// container is copied or moved, and a view is borrowed; to borrow a container, pipe from it directly.
@@ -27,6 +39,11 @@ auto parallelize(const context& ctx, Range&& range, std::optional<std::int64_t> 
     return stagefuse::parallelize(
         ctx, detail::own_elements<std::vector<detail::owned_t<detail::element_t<plain&>>>>(range), partitions,
         where);
+  } else if constexpr (detail::named_vector<Range>) {
+    // One thread makes the copy, and on small pages most of its time would go on faults.
+    plain copy = detail::vector_with_room_for<typename plain::value_type>(range.size());
+    copy.assign(range.begin(), range.end());
+    return stagefuse::parallelize(ctx, std::move(copy), partitions, where);
   } else {
     // A view that cannot be copied, such as a generator, is borrowed from its variable.
     using held =
