@@ -6,20 +6,16 @@
 
 namespace {
 
-/// Starts MPI, if no context has yet.
-std::int64_t own_rank() {
-  static const std::int64_t rank = sf::mpi::make_context().rank();
-  return rank;
-}
+sf::detail::channel& world() { return sf::detail::mpi_session::instance().group_of(MPI_COMM_WORLD).talk; }
 
+/// Through the library's channel, so that a test which has failed on one rank alone does not hang the others.
 std::int64_t add_up(std::int64_t own) {
-  own_rank();
-  MPI_Allreduce(MPI_IN_PLACE, &own, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
-  return own;
+  auto total = static_cast<std::uint64_t>(own);
+  world().in_step([&] { world().add_up({&total, 1}); });
+  return static_cast<std::int64_t>(total);
 }
 
 sf::context spread(sf::options settings) {
-  own_rank();
   // A few records then take many rounds, as gigabytes otherwise would.
   if (settings.always_spill && settings.tuning.round_bytes == 0) settings.tuning.round_bytes = 4096;
   return sf::mpi::make_context(std::move(settings));
@@ -28,7 +24,7 @@ sf::context spread(sf::options settings) {
 [[maybe_unused]] const bool is_installed = []() noexcept {
   test::spread_context = spread;
   test::add_over_ranks = add_up;
-  test::is_first_rank = [] { return own_rank() == 0; };
+  test::is_first_rank = [] { return world().rank() == 0; };
   return true;
 }();
 

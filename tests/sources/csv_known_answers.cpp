@@ -160,9 +160,10 @@ TEST_CASE("every odd line of a real web log is received as a bad row, or read") 
     bytes += std::get<2>(each).value_or(0);
   CHECK(bytes == 945'754'590);
   CHECK(lines == 0);
+  std::int64_t lines_read = 0;
   for (const request& each : read<request>("weblog/calgary-irregular.log", options))
-    lines += lines_in(std::get<0>(each)[5]);
-  CHECK(lines == 3'512);
+    lines_read += lines_in(std::get<0>(each)[5]);
+  CHECK(test::over_all_ranks(lines) + lines_read == 3'512);
 
   const auto undated = [](std::string_view line) { return line.find(" [") == std::string_view::npos; };
   CHECK((sf::textFile(test::make_context(), test::shared_path("data/weblog/calgary-irregular.log")) |

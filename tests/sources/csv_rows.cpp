@@ -140,7 +140,8 @@ TEST_CASE("a bad row is an error that gives its file, line, column and text") {
   check("2,\"open", "a quote is never closed", "line 5, column 1");
 }
 
-TEST_CASE("bad rows can be skipped and counted, or received") {
+// It lists the rows that one process received.
+TEST_CASE("bad rows can be skipped and counted, or received", "[one_process]") {
   const test::scratch_folder folder;
   std::string text = "n,text\n";
   std::vector<std::int64_t> bad_lines;

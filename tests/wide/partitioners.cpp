@@ -98,7 +98,8 @@ TEST_CASE_METHOD(placed_pairs, "a custom partitioner equals only its own copies"
 
 TEST_CASE_METHOD(placed_pairs, "unionAll keeps a partitioner that both sides have") {
   CHECK(run(summed(hashed | sf::unionAll(hashed))) == tasks{3});
-  CHECK(run(summed(hashed | sf::unionAll(plain))) == tasks{8, 8});
+  // On ranks, a stage first sends the cache's partitions to the tasks that the union has moved.
+  CHECK(run(summed(hashed | sf::unionAll(plain))) == (ctx.ranks() == 1 ? tasks{8, 8} : tasks{3, 8, 8}));
   CHECK(sorted(records_of(summed(hashed | sf::unionAll(hashed)))) ==
         sorted(records_of(summed(plain | sf::unionAll(plain)))));
 }
