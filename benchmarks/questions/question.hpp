@@ -85,7 +85,7 @@ auto level_reader(const std::string& path) {
 template <std::size_t Index, class Row>
 void read_column(const program& self, const std::string& table, const std::string& column,
                  std::vector<Row>& rows) {
-  const auto fill = [&](const auto& stored, auto convert) {
+  const auto fill = [&](const auto& stored, const auto& convert) {
     rows.resize(stored.size());
     for (std::size_t i = 0; i < rows.size(); ++i) boost::pfr::get<Index>(rows[i]) = convert(stored[i]);
   };

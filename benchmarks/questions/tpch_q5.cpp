@@ -59,7 +59,7 @@ auto query(const tables& all) {
   const auto by_supplier_and_nation = [](const line_item& item, std::int32_t nation_key) {
     return std::pair{std::pair{item.supplier_key, nation_key}, item.price * (1 - item.discount)};
   };
-  const auto swapped = sf::values | sf::map([](auto a, auto b) { return std::pair{b, a}; });
+  const auto swapped = sf::values | sf::map([](const auto& a, const auto& b) { return std::pair{b, a}; });
   return all.items | sf::keyBy(&line_item::order_key) | sf::broadcastJoin(nation_of_order) | sf::values |
          sf::map(by_supplier_and_nation) | sf::broadcastJoin(local_suppliers) | swapped |
          sf::reduceByKey(std::plus{}) | sf::broadcastJoin(nation_names) | swapped |
