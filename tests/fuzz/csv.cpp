@@ -73,7 +73,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   // The model knows nothing of what the top of a file can say about it.
   const std::string_view top = sf::detail::without_byte_order_mark(text);
-  for (const std::string_view start : {"\xFF\xFE", "\xFE\xFF", "PK", "s", "S"}) {
+  for (const std::string_view start :
+       {"\xFF\xFE", "\xFE\xFF", "PK", "\xD0\xCF", "\x1F\x8B", "\x28\xB5", "s", "S"}) {
     if (top.starts_with(start)) return 0;
   }
   options.separator = ',';

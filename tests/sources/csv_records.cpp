@@ -100,11 +100,49 @@ TEST_CASE("what is ambiguous or missing is an error that names the cause") {
   refused("id;name;amount;day\n", "there is no column \"full_name\" in the header \"id;name;amount;day\"");
   refused("id,ID,full_name,amount,day\n", "two columns match the name \"id\"");
   refused(std::string("\xFF\xFEi\0d\0", 6), "set csv_options::encoding");
+  refused(header + "1.000;a;1;2024-01-01\n", "set csv_options::decimal_mark");
+  refused("\x1F\x8B\x08", "end the file's name with .gz");
+  refused("\x28\xB5\x2F\xFD", "end the file's name with .zst");
+  refused("\xD0\xCF\x11\xE0", "this is a workbook");
   CHECK(read<sale>(header + "1;a;1,234;01/02/2024\n",
                    {.decimal_mark = ',', .dates = sf::date_order::month_first})[0] ==
         sale{1, "a", 1.234, 2024y / 1 / 2});
   CHECK(read<sale>("").empty());
   CHECK(read<sale>(header).empty());
+}
+
+TEST_CASE("skipping bad rows drops no good one") {
+  const std::string header = "id;full_name;amount;day\n";
+  const sf::csv_options skipping{.skip_bad_rows = true};
+  CHECK_FAILS(sf::parse_error, "set the option dates", read<sale>(header + "1;a;1;01/02/2024\n", skipping));
+  CHECK_FAILS(sf::parse_error, "decimal_mark", read<sale>(header + "1;a;1,234;2024-01-01\n", skipping));
+  for (const char* mistyped : {"9;x;2.5;2024-01-01\n", "9;x;2;01/13/2024\n"}) {
+    check_clean(header + mistyped +
+                    "1.200;José;1234,5;15/03/2024\n2;Ann;;02/01/2024\n3;Li;-0,125;01/12/2023\n" +
+                    "x;y;0,5;16/03/2024\n",
+                skipping);
+  }
+}
+
+TEST_CASE("a single column may have decimal commas") {
+  CHECK(read<double>("price\r\n1,5\r\n2,25\r\n3,5\r\n") == std::vector{1.5, 2.25, 3.5});
+  CHECK(read<double>("price\n1\n2\n3,5\n") == std::vector{1.0, 2.0, 3.5});
+  CHECK(read<double>("A title\nprice,units\n1,5\n2,25\n") == std::vector{1.0, 2.0});
+}
+
+TEST_CASE("a header is not taken for a title, at the cost of the first row") {
+  using pair = std::array<std::optional<std::string>, 2>;
+  const std::vector<pair> rows{{"a", "b"}, {"c", "d"}};
+  CHECK_FAILS(sf::parse_error, "may be a title or the header", read<pair>("x,\na,b\nc,d\n"));
+  CHECK(read<pair>("x,\na,b\nc,d\n", {.header = false, .skip_rows = 1}) == rows);
+  CHECK(read<pair>("A title,\nx,y\na,b\nc,d\n", {.skip_rows = 1}) == rows);
+  CHECK(read<pair>("A title,\n,\nx,y\na,b\nc,d\n") == rows);
+  CHECK(read<pair>("A title\nx,y\na,b\nc,d\n") == rows);
+}
+
+TEST_CASE("a header shows the separator of ragged rows") {
+  using row = std::vector<std::string>;
+  CHECK(read<row>("x;y\na\nb;c;d\n") == std::vector<row>{{"a"}, {"b", "c", "d"}});
 }
 
 TEST_CASE("each file has its own header, which is dropped once") {
@@ -154,6 +192,11 @@ TEST_CASE("a number is all of its cell, and fits its type") {
   CHECK(cell<int>("1,000", 0, ',') == 1000);
   CHECK(cell<int>("1.000", ',') == 1000);
   CHECK(cell<int>("1.000", '.') == 1);
+  CHECK(cell<int>("1.000", 0, ',') == 1);
+  CHECK(cell<int>("1e+05") == 100'000);
+  CHECK(cell<int>("-1,5e+07") == -15'000'000);
+  for (const char* text : {"1.25e+01", "1e-01", "1.0e-01", "1e+10", "1e+99999999999999999999", "1.23457E+08"})
+    CHECK_FALSE(cell<int>(text));
   CHECK(cell<double>("1'234.5") == 1234.5);
   CHECK(cell<double>("-inf", ',') == -std::numeric_limits<double>::infinity());
   CHECK(cell<bool>("TRUE") == true);
@@ -191,5 +234,6 @@ TEST_CASE("the quick ways to read a number agree with from_chars") {
     std::ranges::replace(text, '.', ',');
     if (!agrees || cell<double>(text, ',') != precise) misread.push_back(text);
   }
-  CHECK(misread == std::vector<std::string>{});
+  CAPTURE(misread);
+  CHECK(misread.empty());
 }

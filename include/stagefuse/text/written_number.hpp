@@ -8,6 +8,7 @@
 
 #include <stagefuse/platform/compiler.hpp>
 #include <stagefuse/text/ascii.hpp>
+#include <stagefuse/text/parse.hpp>
 
 namespace stagefuse::detail {
 
@@ -63,6 +64,25 @@ STAGEFUSE_NOINLINE inline bool to_plain_number(std::string_view text, char decim
   text.remove_prefix(1);
   take_sign(text);
   return !text.empty() && leading_digits(text) == text.size();
+}
+
+/// Rewrites a plain number as digits alone, or returns false if it is not whole. R writes 100000 as 1e+05.
+/// A capital E is a spreadsheet's, and shows that it has rounded a long number.
+inline bool to_whole_number(std::string& plain) {
+  constexpr std::size_t most_digits = 20;
+  std::size_t exponent = 0;
+  if (const std::size_t letter = plain.find("e+"); letter != std::string::npos) {
+    if (read_number(std::string_view(plain).substr(letter + 2), exponent) != std::errc{} ||
+        exponent > most_digits)
+      return false;
+    plain.resize(letter);
+  }
+  if (plain.find_first_of("eE") != std::string::npos) return false;
+  const std::size_t point = std::min(plain.find('.'), plain.size());
+  plain.erase(point, 1);
+  if (plain.find_first_not_of('0', point + exponent) != std::string::npos) return false;
+  plain.resize(point + exponent, '0');
+  return true;
 }
 
 /// Which decimal marks make a number of some text.

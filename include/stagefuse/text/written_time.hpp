@@ -20,6 +20,8 @@ namespace detail {
 
 inline constexpr std::int64_t attoseconds_per_second = 1'000'000'000'000'000'000;
 
+inline constexpr const char* ambiguous_date = "may have its day or its month first; set the option dates";
+
 /// Whole seconds, and a fraction that is added to them.
 struct split_seconds {
   std::int64_t whole = 0;
@@ -161,7 +163,7 @@ class time_scanner {
       if (order == date_order::unknown) order = result.shown;
       if (order == date_order::unknown && (gap == '.' || first.value == second.value || first.value > 12))
         order = date_order::day_first;
-      if (order == date_order::unknown) return "may have its day or its month first; set the option dates";
+      if (order == date_order::unknown) return ambiguous_date;
       if (result.shown != date_order::unknown && result.shown != order)
         return "has its day and month the other way round from the file's other dates";
     }

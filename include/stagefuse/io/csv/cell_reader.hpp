@@ -51,6 +51,9 @@ class csv_cell_reader {
   /// Why the last call failed, in words that follow the cell.
   const std::string& fault() const noexcept { return fault_; }
 
+  /// Whether that cell was sound, but could be read in two ways.
+  bool was_ambiguous() const noexcept { return fault_ == ambiguous_number || fault_ == ambiguous_date; }
+
   /// `cell` is followed by padding.
   template <csv_cell T>
   STAGEFUSE_INLINE bool read(std::string_view cell, T& value) {
@@ -69,6 +72,9 @@ class csv_cell_reader {
   }
 
  private:
+  static constexpr std::string_view ambiguous_number =
+      "may have a decimal mark or a thousands mark; set csv_options::decimal_mark";
+
   template <class T>
   STAGEFUSE_INLINE bool read_plain(std::string_view cell, T& value) {
     const bool may_be_null = may_begin_null_[static_cast<unsigned char>(*cell.data())];
@@ -215,8 +221,9 @@ class csv_cell_reader {
       const possible_marks possible(text, plain_);
       // No tool that parts cells with commas writes a whole number with a decimal comma.
       const bool is_sure = std::integral<T> && spelling_.dialect.separator == ',';
-      if (possible.point && possible.comma && text.find(',') != std::string_view::npos && !is_sure)
-        return refuse("may have a decimal comma or a thousands comma; set csv_options::decimal_mark");
+      const bool has_doubtful_mark =
+          text.find_first_of(std::integral<T> ? ",." : ",") != std::string_view::npos;
+      if (possible.point && possible.comma && has_doubtful_mark && !is_sure) return refuse(ambiguous_number);
       mark = possible.comma && !possible.point ? ',' : '.';
     }
     if (!to_plain_number(text, mark, plain_)) {
@@ -224,22 +231,11 @@ class csv_cell_reader {
         return refuse(
             message({"does not have the file's decimal mark, '", {std::string_view(&mark, 1)}, "'"}));
       plain_ = text;  // it may be nan or inf
-    } else if (std::integral<T> && !drop_zero_decimals(text)) {
+    } else if (std::integral<T> && !to_whole_number(plain_)) {
       return refuse(number_fault<T>(std::errc::invalid_argument));
     }
     const std::errc status = read_number(plain_, value);
     return status == std::errc{} || refuse(number_fault<T>(status));
-  }
-
-  /// 12.0 is a whole number; but 12.000 may be twelve thousand.
-  bool drop_zero_decimals(std::string_view text) {
-    const std::size_t point = plain_.find('.');
-    if (point == std::string::npos) return true;
-    if (plain_.find_first_not_of('0', point + 1) != std::string::npos) return false;
-    std::string whole = plain_.substr(0, point);
-    const possible_marks possible(text, plain_);
-    plain_ = std::move(whole);
-    return spelling_.decimal_mark != 0 || possible.point != possible.comma;
   }
 
   csv_spelling spelling_;

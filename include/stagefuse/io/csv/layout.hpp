@@ -40,7 +40,7 @@ class csv_layout_finder {
   STAGEFUSE_NOINLINE const csv_layout& find(std::string_view head, const std::string& path) {
     head_ = head;
     path_ = &path;
-    refuse_wide_text();
+    refuse_other_formats();
     layout_.spelling = {
         {options_->separator, options_->comment, options_->escape, options_->trim.value_or(false)},
         options_->decimal_mark,
@@ -71,11 +71,14 @@ class csv_layout_finder {
     fail<parse_error>({"csvFile: ", message(parts), ", in ", quote(*path_)});
   }
 
-  void refuse_wide_text() const {
+  void refuse_other_formats() const {
     if (head_.starts_with("\xFF\xFE") || head_.starts_with("\xFE\xFF"))
       refuse({"the text is UTF-16; set csv_options::encoding to \"UTF-16\""});
-    if (head_.starts_with("PK\x03\x04"))
+    if (head_.starts_with("PK\x03\x04") || head_.starts_with("\xD0\xCF\x11\xE0"))
       refuse({"this is a workbook or a zip archive; save the sheet as CSV"});
+    if (head_.starts_with("\x1F\x8B\x08")) refuse({"the bytes are gzip's; end the file's name with .gz"});
+    if (head_.starts_with("\x28\xB5\x2F\xFD"))
+      refuse({"the bytes are zstd's; end the file's name with .zst"});
   }
 
   /// Excel's "sep=;".
@@ -98,7 +101,19 @@ class csv_layout_finder {
   }
   std::span<const csv_row> data() const noexcept { return table().subspan(header_ == none ? 0 : 1); }
 
+  /// A spreadsheet that writes decimal commas does not quote them, and one column shows no semicolon.
+  bool is_one_column_of_decimals() {
+    if (separators_ != usual_separators || !options_->header || members_.size() != 1 ||
+        members_[0].holds != csv_member::kind::floating)
+      return false;
+    cut(';');
+    const std::span<const csv_row> rows = sample_.rows();
+    return rows.size() > 1 && rows[0].text().find_first_of(separators_) == std::string_view::npos &&
+           rows[1].size() == 1 && looks_like_data(rows[1], members_, sample_);
+  }
+
   void choose_separator() {
+    if (is_one_column_of_decimals()) return;
     char best = separators_.front();
     char rival = 0;
     std::size_t best_score = 0;
@@ -128,7 +143,8 @@ class csv_layout_finder {
     if (members_.empty()) {
       const bool is_regular = is_even && 4 * alike >= 3 * std::min(rows.size(), rows_compared);
       if (rows[0].size() == 1) return 0;
-      return is_regular ? 1 + alike : layout_.spelling.dialect.separator == ',' ? 1 : 0;
+      if (is_regular) return 1 + alike;
+      return options_->header || layout_.spelling.dialect.separator == ',' ? 1 : 0;
     }
     const bool parses = !data().empty() && looks_like_data(data()[0], members_, sample_);
     return width < members_.size() ? 0 : (parses ? fits_types : 0) + 2 * alike + (width > 1 ? 1 : 0);
@@ -183,12 +199,28 @@ class csv_layout_finder {
       layout_.columns.push_back(static_cast<std::uint32_t>(column));
     }
     measure_rows();
-    if (header_ != none && !is_by_name() && looks_like_data(table()[0], members_, sample_)) {
+    if (header_ != none && !is_by_name()) refuse_doubtful_header();
+    learn_spelling();
+  }
+
+  /// With no names to know a header by, a row of data could pass for one and be lost.
+  void refuse_doubtful_header() {
+    if (looks_like_data(table()[0], members_, sample_)) {
       refuse({"the first row, ", quote(layout_.header, 200),
               ", looks like data and would be lost as a header; ",
               "set csv_options::header to false, and skip_rows to 1 if it is a header after all"});
     }
-    learn_spelling();
+    const auto would_show_data = [](const csv_member& member) {
+      return member.holds_number() || member.holds == csv_member::kind::time;
+    };
+    if (header_ == 0 || std::any_of(members_.begin(), members_.end(), would_show_data)) return;
+    const csv_row& above = sample_.rows()[header_ - 1];
+    if (filled_width(above) != 0 && above.size() >= members_.size()) {
+      refuse({"the row ", quote(above.text(), 200),
+              " may be a title or the header; set csv_options::skip_rows to ",
+              static_cast<std::size_t>(options_->skip_rows) + header_,
+              ", and header to false if it is the header"});
+    }
   }
 
   std::size_t only_column_named(std::string_view name) {
@@ -249,7 +281,7 @@ class csv_layout_finder {
     for (const csv_row& row : data()) {
       for (std::size_t i = 0; row.size() == layout_.width && i < members_.size(); ++i) {
         if (members_[i].holds != csv_member::kind::text)
-          evidence.note(members_[i].holds, sample_.text_of(row[layout_.columns[i]]));
+          evidence.note(members_[i], sample_.text_of(row[layout_.columns[i]]));
       }
     }
     if (spelling.decimal_mark == 0) spelling.decimal_mark = evidence.decimal_mark();

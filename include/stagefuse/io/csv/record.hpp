@@ -83,7 +83,7 @@ concept csv_named = named_struct<T> && cell_count<T>() == named_count<T>;
 
 /// What reading the top of a file needs to know of a record's member.
 struct csv_member {
-  enum class kind : std::uint8_t { text, number, time, other };
+  enum class kind : std::uint8_t { text, integer, floating, time, other };
 
   template <class Cell>
   static constexpr kind kind_of() {
@@ -92,10 +92,12 @@ struct csv_member {
     else if constexpr (text_shaped<Cell> || std::same_as<Cell, char>)
       return kind::text;
     else if constexpr (number<Cell>)
-      return kind::number;
+      return std::integral<Cell> ? kind::integer : kind::floating;
     else
       return time_like<Cell> ? kind::time : kind::other;
   }
+
+  bool holds_number() const noexcept { return holds == kind::integer || holds == kind::floating; }
 
   std::string_view name;
   bool is_named;

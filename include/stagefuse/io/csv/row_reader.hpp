@@ -55,7 +55,9 @@ class csv_row_reader {
   /// For a row whose cell in `column` the cell reader has just refused.
   STAGEFUSE_COLD void reject(const csv_row& row, std::size_t column, std::string_view member) {
     if (filled_width(row) == 0) return;
-    blocks_.reject(*options_, row.text(), row[column].data(),
+    // To skip what is ambiguous would drop good rows, such as those of each month's first twelve days.
+    const csv_options strict;
+    blocks_.reject(cells_.was_ambiguous() ? strict : *options_, row.text(), row[column].data(),
                    row.text() == layout_->header
                        ? "the header is repeated"
                        : message({quote(row[column], 200), " for ",

@@ -1,7 +1,7 @@
 #pragma once
 
 // What the first rows of a file show of how it spells its values. Only what cannot be read another way
-// counts as evidence.
+// counts as evidence, and the majority rules, so that one mistyped cell does not make the others bad.
 
 #include <span>
 #include <string>
@@ -13,28 +13,37 @@ namespace stagefuse::detail {
 
 class spelling_evidence {
  public:
-  void note(csv_member::kind holds, std::string_view text) {
-    if (holds == csv_member::kind::time) {
+  void note(const csv_member& member, std::string_view text) {
+    if (member.holds == csv_member::kind::time) {
       written_time time;
       time_scanner(text).read_moment(time, date_order::unknown);
-      if (dates_ == date_order::unknown) dates_ = time.shown;
-    } else if (holds == csv_member::kind::number && !point_ && leading_digits(text) != text.size()) {
+      if (time.shown != date_order::unknown)
+        ++(time.shown == date_order::day_first ? days_first_ : months_first_);
+    } else if (member.holds_number() && leading_digits(text) != text.size()) {
       const possible_marks possible(text, scratch_);
-      point_ = possible.point && !possible.comma;
-      comma_ = comma_ || (possible.comma && !possible.point);
-      lone_point_ = lone_point_ || (possible.point && text.find('.') != std::string_view::npos);
+      if (possible.point != possible.comma) ++(possible.point ? points_ : commas_);
+      lone_point_ = lone_point_ || (member.holds == csv_member::kind::floating && possible.point &&
+                                    text.find('.') != std::string_view::npos);
     }
   }
 
-  /// 1.234 alone is taken as it would be anywhere, and then a decimal comma further on is an error.
-  char decimal_mark() const noexcept { return point_ ? '.' : comma_ ? ',' : lone_point_ ? '.' : '\0'; }
-  date_order dates() const noexcept { return dates_; }
+  /// 1.234 alone is taken as it would be anywhere, and then a decimal comma further on is an error. For an
+  /// integer it shows nothing, since 1.000 is as likely to be a thousand.
+  char decimal_mark() const noexcept {
+    return commas_ > points_ ? ',' : points_ != 0 || lone_point_ ? '.' : '\0';
+  }
+
+  date_order dates() const noexcept {
+    if (months_first_ > days_first_) return date_order::month_first;
+    return days_first_ != 0 ? date_order::day_first : date_order::unknown;
+  }
 
  private:
-  bool point_ = false;
-  bool comma_ = false;
+  std::size_t points_ = 0;
+  std::size_t commas_ = 0;
   bool lone_point_ = false;
-  date_order dates_ = date_order::unknown;
+  std::size_t days_first_ = 0;
+  std::size_t months_first_ = 0;
   std::string scratch_;
 };
 
@@ -58,7 +67,7 @@ inline bool looks_like_data(const csv_row& row, std::span<const csv_member> memb
   std::string scratch;
   for (std::size_t i = 0; i < members.size() && i < row.size(); ++i) {
     const std::string_view text = sample.text_of(row[i]);
-    if (members[i].holds == csv_member::kind::number) {
+    if (members[i].holds_number()) {
       const possible_marks possible(text, scratch);
       if (!possible.point && !possible.comma && !members[i].is_optional) return false;
       any = any || possible.point || possible.comma;
