@@ -179,6 +179,7 @@ TEST_CASE("a NaN with no quotes is read if that is allowed") {
 TEST_CASE("a date that could be read in two ways needs the option") {
   const std::string line = R"({"id":1,"at":"02/01/1970"})";
   CHECK_FAILS(sf::parse_error, "may have its day or its month first", events_in(line));
+  CHECK_FAILS(sf::parse_error, "set the option dates", events_in(line, {.skip_bad_rows = true}));
   CHECK(events_in(line, {.dates = sf::date_order::day_first}) == texts{"1 null null null 86400"});
 }
 

@@ -70,7 +70,7 @@ class json_lines_source final : public file_source {
           ++count;
           wants_more = sink(std::move(record));
         } else if (outcome == json_line::bad) {
-          blocks_.reject(*options_, line, parser_.fault().culprit.data(), parser_.fault().reason);
+          reject(line);
         }
       }
       task_->report.input_records += count;
@@ -78,6 +78,14 @@ class json_lines_source final : public file_source {
     }
 
    private:
+    STAGEFUSE_COLD void reject(std::string_view line) {
+      const auto& fault = parser_.fault();
+      // An ambiguous date is in a good row, which must not be skipped.
+      const json_options strict;
+      const bool is_ambiguous = fault.reason.find(ambiguous_date) != std::string::npos;
+      blocks_.reject(is_ambiguous ? strict : *options_, line, fault.culprit.data(), fault.reason);
+    }
+
     const json_options* options_;
     task* task_;
     line_blocks blocks_;
