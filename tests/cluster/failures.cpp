@@ -8,6 +8,7 @@
 #include <future>
 #include <list>
 #include <new>
+#include <thread>
 
 using namespace test;
 
@@ -104,7 +105,7 @@ TEST_CASE_METHOD(cluster, "a progress callback throws on one rank") {
 TEST_CASE_METHOD(cluster, "cancelling on one rank, even one with no task, cancels all") {
   std::stop_source stop;
   const sf::context stoppable = make_context({.stop_token = stop.get_token()});
-  const auto soon = std::async(std::launch::async, [&] {
+  const std::jthread soon([&] {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
     if (is_last) stop.request_stop();
   });
