@@ -97,9 +97,9 @@ class key_table {
   /// For a table that is empty.
   void reserve(std::size_t keys) {
     entries_.reserve(keys + keys / 8);
-    std::size_t slots = slots_.size();
-    while (capacity_of(slots) <= keys && slots < most_slots) slots *= 2;
-    resize_slots(slots);
+    std::size_t count = slots_.size();
+    while (capacity_of(count) <= keys && count < most_slots) count *= 2;
+    resize_slots(count);
   }
 
   /// Keeps its size, which suits the next bucket, unless that would make clearing cost more than filling.
@@ -134,8 +134,8 @@ class key_table {
   }
 
   // A collision is a mispredicted branch, so the table is as sparse as the cache that holds it allows.
-  static std::size_t capacity_of(std::size_t slots) noexcept {
-    return slots / (slots <= 4096 ? 16 : slots <= 65'536 ? 8 : slots <= 262'144 ? 4 : 2);
+  static std::size_t capacity_of(std::size_t count) noexcept {
+    return count / (count <= 4096 ? 16 : count <= 65'536 ? 8 : count <= 262'144 ? 4 : 2);
   }
 
   void resize_slots(std::size_t count) {
