@@ -56,7 +56,7 @@ class gatherer {
   }
 
   std::vector<T> finish() {
-    if (result_.capacity() < total_ || result_.capacity() / 2 > total_) move_to_room_for(total_);
+    if (result_.capacity() < total_ || result_.capacity() / 4 > total_) move_to_room_for(total_);
     while (next_ < waiting_.size()) append_next(true);
     return std::move(result_);
   }
@@ -67,8 +67,8 @@ class gatherer {
     const std::size_t known = total_ + more;
     const double tasks_done = static_cast<double>(arrived_) + share_done;
     if (result_.capacity() == 0 && known * sizeof(T) >= huge_page_bytes && tasks_done > 0) {
-      const double rest =
-          1.5 * static_cast<double>(known) * (static_cast<double>(waiting_.size()) / tasks_done - 1);
+      const auto sample = static_cast<double>(share_done > 0 ? known : total_);
+      const double rest = 1.5 * sample * (static_cast<double>(waiting_.size()) / tasks_done - 1);
       const auto most = static_cast<double>(this_machine().memory_bytes) / 2 / sizeof(T);
       try {
         move_to_room_for(known + static_cast<std::size_t>(std::clamp(rest, 0.0, most)));
