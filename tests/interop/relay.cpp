@@ -20,7 +20,8 @@ using maybe = std::optional<T>;
 
 struct flat {
   BOOST_HANA_DEFINE_STRUCT(flat, (int, id), (maybe<std::string>, text), (maybe<std::int64_t>, whole),
-                           (maybe<double>, number), (maybe<bool>, flag), (maybe<std::chrono::year_month_day>, day),
+                           (maybe<double>, number), (maybe<bool>, flag),
+                           (maybe<std::chrono::year_month_day>, day),
                            (maybe<std::chrono::sys_time<std::chrono::microseconds>>, moment));
 };
 

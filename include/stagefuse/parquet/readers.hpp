@@ -27,7 +27,8 @@ using kept_text = std::deque<std::string>;
 template <named_struct T, template <class> class Reader>
 auto bind_members(const parquet_field& field) {
   return [&]<std::size_t... I>(std::index_sequence<I...>) {
-    return std::tuple<Reader<named_member_t<I, T>>...>{Reader<named_member_t<I, T>>(field.member(member_names<T>()[I]))...};
+    return std::tuple<Reader<named_member_t<I, T>>...>{
+        Reader<named_member_t<I, T>>(field.member(member_names<T>()[I]))...};
   }(std::make_index_sequence<named_count<T>>{});
 }
 
@@ -118,7 +119,8 @@ class parquet_reader<T> {
 template <named_struct T>
 class parquet_reader<T> {
  public:
-  explicit parquet_reader(const parquet_field& field) : field_(field), members_(bind_members<T, detail::parquet_reader>(field)) {}
+  explicit parquet_reader(const parquet_field& field)
+      : field_(field), members_(bind_members<T, detail::parquet_reader>(field)) {}
 
   void read(T& record, kept_text& kept) {
     if (definition() < field_.defined_at()) {

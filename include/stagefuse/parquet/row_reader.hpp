@@ -1,7 +1,7 @@
 #pragma once
 
-// Rows are read in runs that end where the batch of any flat member does. Within a run such a member is one load
-// by index, with nothing to check or to count.
+// Rows are read in runs that end where the batch of any flat member does. Within a run such a member is one
+// load by index, with nothing to check or to count.
 
 #include <algorithm>
 #include <cstddef>
@@ -64,12 +64,14 @@ class row_reader {
 
   /// Returns how many rows to read next, from 1 to `most`.
   STAGEFUSE_NOINLINE std::size_t start_run(std::size_t most) {
-    return run_ = std::apply([&](auto&... member) { return std::min({most, member.longest_run(run_)...}); }, members_);
+    return run_ = std::apply([&](auto&... member) { return std::min({most, member.longest_run(run_)...}); },
+                             members_);
   }
 
   /// Call for each row of the run, in order. Views in the record last until the next call.
   STAGEFUSE_INLINE void read(std::size_t row, T& record) {
-    for_each_named(record, [&](auto index, auto& member) STAGEFUSE_INLINE_LAMBDA { std::get<index>(members_).read(row, member); });
+    for_each_named(record, [&](auto index, auto& member)
+                               STAGEFUSE_INLINE_LAMBDA { std::get<index>(members_).read(row, member); });
   }
 
  private:

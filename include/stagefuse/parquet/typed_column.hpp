@@ -34,7 +34,9 @@ class typed_column {
   bool batch_has_nulls() const noexcept { return batch_.value_count() != entries_; }
   int definition() const noexcept { return batch_.definition(entry_); }
   int repetition() const noexcept { return batch_.repetition(entry_); }
-  bool is_null(std::size_t ahead) const noexcept { return batch_.definition(entry_ + ahead) != field().defined_at(); }
+  bool is_null(std::size_t ahead) const noexcept {
+    return batch_.definition(entry_ + ahead) != field().defined_at();
+  }
   const auto& value(std::size_t ahead) const noexcept { return values_[entry_ + ahead]; }
   void advance(std::size_t count) noexcept { entry_ += count; }
 
