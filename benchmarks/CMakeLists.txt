@@ -78,3 +78,7 @@ endif()
 
 add_executable(synthetic_names synthetic_names.cpp)
 target_compile_features(synthetic_names PRIVATE cxx_std_20)
+
+# The harness compiles these itself, to time that. This target gives lint their flags.
+add_library(compile_time OBJECT EXCLUDE_FROM_ALL compile_time/long_pipeline.cpp compile_time/word_count_by_hand.cpp)
+target_link_libraries(compile_time PRIVATE stagefuse::stagefuse)

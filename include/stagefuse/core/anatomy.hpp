@@ -200,10 +200,9 @@ consteval bool holds_throughout() {
 template <class T>
 concept standard_composite = tuple_shaped<T> || optional_shaped<T> || sequence_shaped<T>;
 
-/// What rules about keys share. `Rule::judge_users` decides for the types that are not the standard
-/// library's.
-template <class Rule>
-struct key_rule_base {
+/// What rules about keys share. `UsersRule` decides for the types that are not the standard library's.
+template <class UsersRule>
+struct key_rule_with {
   template <class T>
   static consteval verdict judge() {
     if constexpr (text_shaped<T> || scalar_shaped<T>)
@@ -213,7 +212,7 @@ struct key_rule_base {
     else if constexpr (standard_composite<T>)
       return verdict::ask_parts;
     else
-      return Rule::template judge_users<T>();
+      return UsersRule::template judge<T>();
   }
 };
 

@@ -87,9 +87,9 @@ template <class T>
 concept has_other_order =
     !has_own_order<T> && (requires(T& value) { value < value; } || requires(T& value) { value > value; });
 
-struct ordered_rule : key_rule_base<ordered_rule> {
+struct users_ordered_rule {
   template <class T>
-  static consteval verdict judge_users() {
+  static consteval verdict judge() {
     if constexpr (has_own_order<T>)
       return verdict::yes;
     else
@@ -98,7 +98,7 @@ struct ordered_rule : key_rule_base<ordered_rule> {
 };
 
 template <class T>
-concept ordered = holds_throughout<ordered_rule, T>();
+concept ordered = holds_throughout<key_rule_with<users_ordered_rule>, T>();
 
 /// Whether keys that are equal are sure to sort together: not if a user's `==` meets an order that is not
 /// theirs.

@@ -55,9 +55,9 @@ concept has_own_equality = requires(const T& value) { value == value; };
 template <class T>
 concept has_unusable_equality = !has_own_equality<T> && requires(T& value) { value == value; };
 
-struct hashable_rule : key_rule_base<hashable_rule> {
+struct users_hashable_rule {
   template <class T>
-  static consteval verdict judge_users() {
+  static consteval verdict judge() {
     if constexpr (has_own_equality<T>)
       return has_std_hash<T> ? verdict::yes : verdict::no;
     else
@@ -67,7 +67,7 @@ struct hashable_rule : key_rule_base<hashable_rule> {
 
 /// A type that can be a key. Pointers cannot: an address differs from run to run.
 template <class T>
-concept hashable = holds_throughout<hashable_rule, T>();
+concept hashable = holds_throughout<key_rule_with<users_hashable_rule>, T>();
 
 /// A tuple or struct that is hashed and compared member by member, with no say of the user's.
 template <class T>

@@ -59,7 +59,7 @@ class json_syntax_check {
     std::string_view token = tokens.next();
     if (token == "[") return json_fault{token, std::string(json_array_advice)};
     for (; !token.empty(); token = tokens.next()) {
-      if (tokens.ended_inside_string() && !(open_.empty() && wanted_ == wanted::comma))
+      if (tokens.ended_inside_string() && (!open_.empty() || wanted_ != wanted::comma))
         return json_fault{token, "the line is cut off inside a string"};
       if (std::string reason = take(token); !reason.empty()) return json_fault{token, std::move(reason)};
     }

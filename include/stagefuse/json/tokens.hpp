@@ -53,9 +53,9 @@ STAGEFUSE_COLD inline std::string_view json_token_at(std::string_view text,
                                                      std::span<const std::size_t> route) {
   json_tokens tokens(text);
   std::string_view token = tokens.next();
-  for (auto child = route.rbegin(); child != route.rend(); ++child) {
+  for (std::size_t level = route.size(); level-- > 0;) {
     const bool has_keys = token == "{";
-    for (std::size_t passed = 0, depth = 0; passed < *child;) {
+    for (std::size_t passed = 0, depth = 0; passed < route[level];) {
       token = tokens.next();
       if (token == "{" || token == "[") ++depth;
       if (token == "}" || token == "]") --depth;

@@ -129,8 +129,9 @@ class broadcast_join_source final : public node {
                               std::forward_as_tuple(std::as_const(record.second), other_value(match))))) {
             return false;
           }
-          if (match == nullptr || (match = match->next) == nullptr) [[likely]]
+          if (match == nullptr || match->next == nullptr) [[likely]]
             return true;
+          match = match->next;
           if (pushed % 64 == 0) owner->task_->poll();
         }
       }

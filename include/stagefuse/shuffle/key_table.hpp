@@ -117,7 +117,7 @@ class key_table {
 
   /// Part of the hash spares most comparisons with other keys. A number is compared faster than that is
   /// checked.
-  static constexpr bool has_tags = !word_shaped<K> && !(few_integers<K> && sizeof(K) <= 8);
+  static constexpr bool has_tags = !word_shaped<K> && (!few_integers<K> || sizeof(K) > 8);
 
   /// The entry in a slot, unless the slot is empty or holds another hash.
   STAGEFUSE_INLINE std::size_t number_in(std::uint32_t slot,

@@ -59,6 +59,9 @@ class csv_node final : public file_source {
 };
 
 template <class T>
+concept csv_readable = csv_record<T> && std::is_default_constructible_v<T>;
+
+template <class T>
 struct csv_source {
   using node_type = csv_node;
   using reference = T&&;
@@ -105,7 +108,8 @@ struct csv_source {
         }
         T record{};
         std::size_t last = 0;
-        if (((last = I, cells.read(row[columns[I]], detail::cell_of<I>(record))) && ...)) [[likely]] {
+        const bool is_valid = ((last = I, cells.read(row[columns[I]], detail::cell_of<I>(record))) && ...);
+        if (is_valid) [[likely]] {
           if (!push(record)) return false;
         } else {
           reader_.reject(row, reader_.layout().columns[last], csv_members<T>[last].name);
@@ -149,10 +153,10 @@ auto csvFile(const context& ctx, paths input, csv_options settings = {},
   STAGEFUSE_REQUIRE("csvFile",
                     "the record must be a struct, tuple or vector of numbers, bools, strings, string views, "
                     "dates, times, or optionals of those",
-                    detail::csv_record<T> && std::is_default_constructible_v<T>)
+                    detail::csv_readable<T>)
   STAGEFUSE_REQUIRE(
       "csvFile", "a Hana struct is matched to the columns by name, so it cannot hold another struct or tuple",
-      !detail::named_struct<T> || detail::csv_named<T>)
+      detail::csv_named<T> == detail::named_struct<T>)
   return detail::make_pipeline<detail::csv_source<T>>(ctx.state(), detail::origin{"csvFile", where},
                                                       std::move(input), std::move(settings), min_partitions,
                                                       detail::csv_members<T>);
