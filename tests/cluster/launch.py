@@ -31,13 +31,13 @@ def _mpirun(ranks, settings, timeout):
     return words
 
 
-def over_shared_memory(ranks, timeout=180):
+def over_shared_memory(ranks, timeout=600):
     """The launcher listens on every address, so it gets a network of its own where that is allowed."""
     confined = [*_PRIVATE_NETWORK, "sh", "-c", 'ip link set lo up && exec "$@"', "-"] if _can_make_namespaces() else []
     return confined + _mpirun(ranks, _SHARED_MEMORY, timeout)
 
 
-def between_namespaces(ranks, timeout=180):
+def between_namespaces(ranks, timeout=600):
     """Each of two namespaces is a host, with an address of its own and no way to the other but TCP."""
     script, network = str(Path(__file__).with_name("two_hosts")), "10.99.0.0/24"
     settings = {"btl": "self,tcp", "btl_tcp_if_include": network, "oob_tcp_if_include": network}

@@ -122,11 +122,12 @@ TEST_CASE("a bad row is an error that gives its file, line, column and text") {
   const auto check = [&](const std::string& bad, const std::string& reason, const std::string& place) {
     const std::string path =
         folder.write("f.csv", "\xEF\xBB\xBFn,text\r\n1,\"a\r\nb\"\r\n\r\n" + bad + "\r\n");
+    const std::string located = path + "\" at " + place;
     for (const std::int64_t pieces : {1, 2, 5, 40}) {
       for (const std::int64_t block : {2, 0}) {
         CHECK_THAT(test::message_of<sf::parse_error>(
                        [&] { numbered_rows(with_blocks_of(block), path, {}, pieces); }),
-                   ContainsSubstring(reason) && ContainsSubstring(path + "\" at " + place));
+                   ContainsSubstring(reason) && ContainsSubstring(located));
       }
     }
   };
