@@ -109,6 +109,13 @@ void offer_by_partition(row& chosen, const std::vector<entry>& pairs) {
         return total_of(pairs,
                         [index = number{0}](const entry& pair) mutable { return std::pair{pair, index++}; });
       });
+  const auto small = [](const entry& pair) { return pair.second < 500; };
+  chosen.compare(
+      "zipWithIndexAfterFilter", [&] { return input | sf::filter(small) | sf::zipWithIndex | weighed; },
+      [&] {
+        return total_of(pairs | std::views::filter(small),
+                        [index = number{0}](const entry& pair) mutable { return std::pair{pair, index++}; });
+      });
   chosen.compare(
       "zipWithUniqueId", [&] { return input | sf::zipWithUniqueId | weighed; },
       [&, count = input | sf::getNumPartitions] {

@@ -168,7 +168,7 @@ inline const auto weighed = sf::aggregate(
     number{0}, [](number total, const auto& record) { return total + weight(record); }, std::plus{});
 
 /// The serial twin of `map(f) | weighed`.
-number total_of(const auto& records, auto f) {
+number total_of(auto&& records, auto f) {
   number total = 0;
   for (const auto& record : records) total += weight(f(record));
   return total;

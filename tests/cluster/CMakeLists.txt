@@ -37,6 +37,17 @@ endforeach()
 add_cluster_test("each allocation failing" ${launch} 2 $<TARGET_FILE:cluster_tests> [allocations])
 add_cluster_test("over TCP between network namespaces" ${launch} --namespaces 2 $<TARGET_FILE:cluster_tests>)
 
+if(STAGEFUSE_WITH_JSON AND STAGEFUSE_WITH_PARQUET AND STAGEFUSE_WITH_ZLIB AND STAGEFUSE_WITH_ZSTD)
+  add_executable(cluster_format_tests formats.cpp)
+  target_link_libraries(cluster_format_tests PRIVATE on_ranks test_support)
+  target_compile_options(cluster_format_tests PRIVATE -O0)
+  link_parquet(cluster_format_tests)
+  add_cluster_test(formats ${launch} 3 $<TARGET_FILE:cluster_format_tests>)
+  list(APPEND programs cluster_format_tests)
+else()
+  add_cluster_test("formats, which need their libraries" sh -c "exit ${skipped_exit_code}")
+endif()
+
 add_executable(cluster_program program.cpp)
 target_link_libraries(cluster_program PRIVATE stagefuse::mpi)
 add_cluster_test("whole programs" ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_programs.py

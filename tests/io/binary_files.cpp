@@ -110,7 +110,8 @@ TEST_CASE_METHOD(binary_files, "binary records are the same at every split and b
       CHECK(last_job(reading).stages.back().input_bytes == 63);
     }
   }
-  CHECK(total((sf::binaryRecords<packed_sample>(ctx, path("in")) | sf::collect).back()) == expected.back());
+  const std::vector<packed_sample> samples = sf::binaryRecords<packed_sample>(ctx, path("in")) | sf::collect;
+  CHECK((sf::parallelize(ctx, samples) | sf::map(total) | sf::collect) == expected);
 }
 
 TEST_CASE_METHOD(binary_files, "a file that ends within a binary record is an error, compressed or not") {

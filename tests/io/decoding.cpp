@@ -17,7 +17,8 @@ namespace {
 
 /// A file's bytes as sources get them, asked for `step` at a time.
 std::string decoded(const std::string& path, std::string_view encoding, std::size_t step = 4096) {
-  const std::vector<sf::detail::listed_file> files = sf::detail::list_files(path, encoding);
+  sf::detail::executor threads(1);
+  const std::vector<sf::detail::listed_file> files = sf::detail::list_files(path, encoding, threads);
   sf::detail::input_file input(files.at(0), 0);
   std::string text;
   std::string block(step, '\0');

@@ -32,6 +32,16 @@ TEST_CASE("a folder gives its files in sorted order, without hidden ones") {
   CHECK(files.matching(".*") == strings{".x.crc"});
 }
 
+TEST_CASE("hundreds of files keep their order, and the first fault among them is the one reported") {
+  const named_files files{};
+  strings names;
+  for (int i = 100; i < 400; ++i) files.write(names.emplace_back(std::to_string(i)), std::to_string(i));
+  CHECK(files.read(files.path()) == names);
+  files.write("250-folder/inner", "");
+  files.write("390-folder/inner", "");
+  CHECK_FAILS(sf::io_error, "250-folder", files.read(files.path()));
+}
+
 TEST_CASE("globs match stars, single characters, classes and choices") {
   const named_files files{"a1.txt", "a2.txt", "b1.txt", "b12.csv", "é1.txt"};
   CHECK(files.matching("*.csv") == strings{"b12.csv"});

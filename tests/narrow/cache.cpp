@@ -100,3 +100,10 @@ TEST_CASE("reading a cache does not move from it, even into another cache") {
     CHECK(records_of(cached) == texts);
   }
 }
+
+TEST_CASE("a cache of large records that are borrowed from a vector keeps to the memory limit") {
+  const strings large(48, std::string(std::size_t{1} << 20, 'x'));
+  const sf::context ctx = make_context({.memory_limit = 16 << 20});
+  CHECK((sf::parallelize(ctx, std::span(large), 1) | sf::cache | sf::count) == 48);
+  CHECK(last_job(ctx).stages.back().spilled_bytes > 32 << 20);
+}

@@ -111,6 +111,20 @@ TEST_CASE("zipWithIndex counts through the partitions, computing its input once"
   });
 }
 
+TEST_CASE("zipWithIndex needs no stage of its own where planning knows the sizes") {
+  const numbers input{7, 5, 3, 1, -1, -3, -5, -7, -9, -11};
+  entries expected;
+  for (const number n : input) expected.emplace_back(-n, std::ssize(expected));
+  for_each_layout([&](const sf::context& ctx, number partitions) {
+    const auto number_all = sf::map(std::negate{}) | sf::zipWithIndex;
+    const auto of_vector = sf::parallelize(ctx, input, partitions) | number_all;
+    STATIC_REQUIRE(sf::stage_count<decltype(of_vector)> == 1);
+    CHECK(records_of(of_vector) == expected);
+    CHECK(last_job(ctx).stages.size() == 1);
+    CHECK(records_of(sf::range(ctx, 7, -12, -2, partitions) | number_all | sf::coalesce(2)) == expected);
+  });
+}
+
 TEST_CASE("zipWithUniqueId numbers each partition with a stride, even under coalesce") {
   const sf::dataset<entry> numbered = counting(make_context(), 0, 5, 3) | sf::zipWithUniqueId;
   const entries expected{{0, 0}, {1, 1}, {2, 4}, {3, 2}, {4, 5}};

@@ -38,6 +38,24 @@ TEST_CASE("groupByKey and mapGroups give each key its own values, in input order
   }
 }
 
+TEST_CASE("a large bucket that seems to have one key is read once, whether or not others come late") {
+  constexpr number size = 20'000;
+  const sf::context ctx = make_context({.tuning = {.bucket_bytes = 4096}});
+  for (const number late_keys : {0, 3000}) {
+    entries records;
+    std::map<number, numbers> expected;
+    for (number i = 0; i < size + late_keys; ++i) {
+      records.emplace_back(i < size ? 0 : i, i);
+      expected[records.back().first].push_back(i);
+    }
+    const auto groups = records_of(spread(ctx, records, 3) | sf::groupByKey(1));
+    CHECK(groups.size() == expected.size());
+    CHECK((std::map(groups.begin(), groups.end()) == expected));
+    CHECK(last_job(ctx).stages[1].shuffle_read_records == size + late_keys);
+    CHECK(last_job(ctx).stages[1].shuffle_read_bytes == last_job(ctx).stages[0].shuffle_write_bytes);
+  }
+}
+
 TEST_CASE("groupBy gives the same groups at every action") {
   const auto by_parity = sf::range(make_context(), 0, 6) | sf::groupBy([](number n) { return n % 2; });
   for (int round = 0; round < 3; ++round)

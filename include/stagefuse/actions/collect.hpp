@@ -6,9 +6,30 @@
 #include <stagefuse/core/step.hpp>
 #include <stagefuse/runtime/action.hpp>
 #include <stagefuse/runtime/gatherer.hpp>
+#include <stagefuse/runtime/rank_gatherer.hpp>
 
 namespace stagefuse {
 namespace detail {
+
+template <class Reference>
+struct collecting_sink : parts_sink {
+  using record = owned_t<Reference>;
+
+  template <class R>
+  STAGEFUSE_INLINE void operator()(R&& pushed) const {
+    if constexpr (std::same_as<record, std::remove_cvref_t<Reference>>)
+      kept->push_back(std::forward<R>(pushed));
+    else
+      kept->push_back(detail::own_as<record>(std::forward<R>(pushed)));
+  }
+
+  bool take_block(block_of<Reference> block) const {
+    kept->append(block);
+    return true;
+  }
+
+  typename gatherer<record>::part* kept;
+};
 
 /// `choose` gives that many `partitions`, once the earlier stages have run.
 template <class P>
@@ -16,34 +37,19 @@ std::vector<record_t<P>> collect_from(action& run, const P& input, std::size_t p
                                       function_ref<partition_range()> choose) {
   using T = record_t<P>;
   run.expect_posts<T>();
-  gatherer<T> result(partitions, run.context());
-  const auto receive = [&](std::size_t index, std::span<const std::byte> bytes) {
-    record_store<T> kept(run.context().memory);
-    detail::decode_each<T>(bytes, [&](T&& record) { kept.push_back(std::move(record)); });
-    result.add(index, std::move(kept));
+  gatherer<T> whole(partitions, run.context());
+  std::vector<T> from_ranks;
+  const auto collect_partition = [&](task& work) {
+    typename gatherer<T>::part kept(whole, work);
+    cursor_t<P> records(input, work, work.partition());
+    while (records.next(collecting_sink<reference_t<P>>{{}, &kept}) == progress::more) kept.offer();
+    kept.finish();
   };
-  const byte_receiver receiver = receive;
-  run.run(
-      choose,
-      [&](task& work) {
-        record_store<T> kept(*work.memory);
-        cursor_t<P> records(input, work, work.partition());
-        const auto keep = [&](reference_t<P> record) STAGEFUSE_INLINE_LAMBDA {
-          kept.push_back(detail::own(static_cast<reference_t<P>>(record)));
-        };
-        // In a cluster the records must stay until they are posted.
-        std::size_t due = work.whole->peers() == nullptr ? memory_pool::chunk_bytes : ~std::size_t{0};
-        while (records.next(keep) == progress::more) {
-          if (kept.bytes() <= due) continue;
-          work.report.output_records += static_cast<std::int64_t>(result.offer(work, kept));
-          due = kept.bytes() + memory_pool::chunk_bytes;
-        }
-        work.report.output_records += static_cast<std::int64_t>(kept.size());
-        for (std::size_t i = 0; i < kept.blocks(); ++i) detail::post_each<T>(work, kept.block(i));
-        result.add(work.index, std::move(kept));
-      },
-      &receiver);
-  return result.finish();
+  run.run(choose, collect_partition, [&](stage_run& tasks) {
+    from_ranks = detail::gather_from_ranks<T>(tasks, whole.waiting(), run.context());
+  });
+  if (run.peers() != nullptr) return from_ranks;
+  return whole.finish();
 }
 
 template <class P>

@@ -13,25 +13,27 @@ namespace detail {
 struct wide_total {
   template <std::integral T>
   STAGEFUSE_INLINE void add(T value) noexcept {
-    add(static_cast<std::uint64_t>(value), std::cmp_less(+value, 0) ? -1 : 0);
+    add({static_cast<std::uint64_t>(value), 0, std::cmp_less(+value, 0) ? 1U : 0U});
   }
-  void add(const wide_total& other) noexcept { add(other.low, other.high); }
+
+  STAGEFUSE_INLINE void add(const wide_total& other) noexcept {
+    low += other.low;
+    carries += other.carries + (low < other.low ? 1 : 0);
+    borrows += other.borrows;
+  }
 
   template <class Result>
   Result narrowed() const {
     const auto result = static_cast<Result>(low);
-    if (high != (std::cmp_less(result, 0) ? -1 : 0))
+    if (borrows - carries != (std::cmp_less(result, 0) ? 1 : 0))
       fail({"sum: the total overflows 64 bits; map the records to double first"});
     return result;
   }
 
-  STAGEFUSE_INLINE void add(std::uint64_t more_low, std::int64_t more_high) noexcept {
-    low += more_low;
-    high += more_high + (low < more_low ? 1 : 0);
-  }
-
   std::uint64_t low = 0;
-  std::int64_t high = 0;
+  // The high word is their difference. Kept apart, each takes one instruction.
+  std::uint64_t carries = 0;
+  std::uint64_t borrows = 0;
 };
 
 struct make_sum {

@@ -30,9 +30,29 @@ inline std::int64_t partitions_to_try(std::int64_t tried, std::size_t found, std
   return static_cast<std::int64_t>(std::min(estimate, 4 * static_cast<double>(tried)));
 }
 
-/// `keep(record)` for each of the first `wanted` records.
-template <class T, class P, class Keep>
-std::vector<T> take_first(const char* name, const P& input, std::size_t wanted, Keep keep) {
+/// Up to `wanted` records, with room for `expected`.
+template <class P>
+std::vector<record_t<P>> take_from_partition(cursor_t<P>& records, std::size_t wanted, std::size_t expected) {
+  std::vector<record_t<P>> part = vector_with_room_for<record_t<P>>(expected);
+  records.drain(detail::taking_blocks(
+      [&](reference_t<P> record) {
+        detail::append_to(part, detail::own(static_cast<reference_t<P>>(record)));
+        return part.size() < wanted;
+      },
+      [&](auto block) -> bool {
+        block = block.first(std::min(block.size(), wanted - part.size()));
+        detail::grow_for(part, block.size());
+        detail::append_all(part, block);
+        return part.size() < wanted;
+      }));
+  return part;
+}
+
+template <class P>
+std::vector<record_t<P>> take_records(const char* name, const P& input, std::size_t wanted) {
+  using T = record_t<P>;
+  // The first partition's vector becomes the result. Room that it never touches costs no memory.
+  const std::size_t expected = std::min(wanted, (std::size_t{64} << 20) / sizeof(T));
   std::vector<T> result;
   detail::perform(name, input, [&](action& run) {
     run.require_same(wanted, "the number of records to take");
@@ -41,30 +61,34 @@ std::vector<T> take_first(const char* name, const P& input, std::size_t wanted, 
       const partition_range round{
           tried, std::min(run.shape().partitions, tried + partitions_to_try(tried, result.size(), missing))};
       auto parts = detail::run_partitions(run, input, round, [&](cursor_t<P>& records, task& work) {
-        std::vector<T> part;
-        records.drain([&](reference_t<P> record) {
-          detail::append_to(part, keep(static_cast<reference_t<P>>(record)));
-          return part.size() < missing;
-        });
+        std::vector<T> part = detail::take_from_partition<P>(records, missing, tried == 0 ? expected : 0);
         work.report.output_records = std::ssize(part);
         return part;
       });
+      if (tried == 0) result.swap(*parts[0]);
       for (auto& part : parts) {
-        for (std::size_t i = 0; i < part->size() && result.size() < wanted; ++i)
-          detail::append_to(result, static_cast<T&&>((*part)[i]));
+        while (result.size() + part->size() > wanted) part->pop_back();
+        detail::grow_for(result, part->size());
+        detail::append_all(result, *part);
       }
       tried = round.last;
     }
   });
+  if (result.capacity() / 4 > result.size()) result.shrink_to_fit();
   return result;
 }
 
-template <class P>
-std::vector<record_t<P>> take_records(const char* name, const P& input, std::size_t wanted) {
-  return detail::take_first<record_t<P>>(name, input, wanted, [](reference_t<P> record) -> decltype(auto) {
-    return detail::own(static_cast<reference_t<P>>(record));
-  });
-}
+/// Pushes a mark for each record, and so needs nothing of its type.
+struct marking_operator {
+  using reference = char&&;
+
+  static void describe(layout&) noexcept {}
+
+  template <class Next>
+  STAGEFUSE_INLINE bool operator()(const auto&, Next& next) {
+    return next('\0');
+  }
+};
 
 struct make_first {
   auto operator()() const {
@@ -81,8 +105,8 @@ struct make_first {
 
 struct make_is_empty {
   auto operator()() const {
-    return step{[](const auto& input) {
-      return detail::take_first<char>("isEmpty", input, 1, [](const auto&) { return '\0'; }).empty();
+    return step{[](auto input) {
+      return detail::take_records("isEmpty", std::move(input).then(marking_operator{}), 1).empty();
     }};
   }
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <new>
 #include <span>
 #include <type_traits>
@@ -11,6 +12,20 @@
 #include <stagefuse/platform/memory.hpp>
 
 namespace stagefuse::detail {
+
+/// Moves records, or copies const ones, to the raw memory at `end`, which follows them even if one throws.
+template <class T, class Element>
+STAGEFUSE_INLINE void construct_all(T*& end, std::span<Element> records) {
+  if constexpr (std::is_trivially_constructible_v<T, Element&&>) {
+    if (!records.empty()) std::memcpy(static_cast<void*>(end), records.data(), records.size_bytes());
+    end += records.size();
+  } else {
+    for (Element& each : records) {
+      ::new (static_cast<void*>(end)) T(std::move(each));
+      ++end;
+    }
+  }
+}
 
 /// A growing array for working storage. Unlike std::vector it is contiguous for bool, never copies, leaves
 /// new numbers uninitialised, and sits on huge pages when large. Its loops are spelled out because
@@ -50,6 +65,12 @@ class buffer {
     return *element;
   }
 
+  template <class Element>
+  void append(std::span<Element> more) {
+    reserve(size() + more.size());
+    detail::construct_all(end_, more);
+  }
+
   T pop_back() noexcept(std::is_nothrow_move_constructible_v<T>) {
     T last = std::move(back());
     (--end_)->~T();
@@ -83,8 +104,7 @@ class buffer {
     larger.begin_ = larger.end_ =
         static_cast<T*>(static_cast<void*>(allocate_bytes(count * sizeof(T), alignof(T))));
     larger.limit_ = larger.begin_ + count;
-    for (T* each = begin_; each != end_; ++each, ++larger.end_)
-      ::new (static_cast<void*>(larger.end_)) T(std::move(*each));
+    detail::construct_all(larger.end_, span());
     swap(larger);
   }
 
@@ -111,10 +131,22 @@ std::vector<V> vector_with_room_for(std::size_t size) {
   return result;
 }
 
+/// Moves records, or copies const ones, to the end of a vector that has room for them.
+template <class V, class Records>
+void append_all(std::vector<V>& result, Records& records) {
+  if constexpr (std::is_trivially_copy_constructible_v<V> && std::is_copy_assignable_v<V>) {
+    result.insert(result.end(), records.begin(), records.end());
+  } else {
+    for (auto& each : records) result.push_back(std::move(each));
+  }
+}
+
+/// Makes room for `more` in such a result, at least doubling it.
 template <class V>
-STAGEFUSE_NOINLINE void double_room(std::vector<V>& result) {
-  std::vector<V> larger = vector_with_room_for<V>(std::max<std::size_t>(1, 2 * result.size()));
-  for (auto&& each : result) larger.push_back(static_cast<V&&>(each));
+STAGEFUSE_NOINLINE void grow_for(std::vector<V>& result, std::size_t more) {
+  if (result.capacity() - result.size() >= more) return;
+  std::vector<V> larger = vector_with_room_for<V>(result.size() + std::max(more, result.size()));
+  detail::append_all(larger, result);
   result.swap(larger);
 }
 
@@ -122,7 +154,7 @@ STAGEFUSE_NOINLINE void double_room(std::vector<V>& result) {
 template <class V, class Value>
 STAGEFUSE_INLINE void append_to(std::vector<V>& result, Value&& value) {
   if (result.size() == result.capacity()) [[unlikely]]
-    detail::double_room(result);
+    detail::grow_for(result, 1);
   result.emplace_back(std::forward<Value>(value));
 }
 

@@ -54,13 +54,17 @@ struct erased {
     template <class Sink>
     progress next(Sink& sink) {
       return blocks_->next([&sink](std::span<record> block) {
-        Sink local = sink;  // a chain is only pointers, and the copy lets them stay in registers
-        for (record& each : block) {
-          if constexpr (std::is_lvalue_reference_v<Reference> && is_worth_prefetching<record, Sink>)
-            prefetch_ahead(std::addressof(each));
-          if (!local(static_cast<Reference>(each))) return false;
+        if constexpr (takes_blocks<Sink, Reference>) {
+          return sink.take_block(block);
+        } else {
+          Sink local = sink;  // a chain is only pointers, and the copy lets them stay in registers
+          for (record& each : block) {
+            if constexpr (std::is_lvalue_reference_v<Reference> && is_worth_prefetching<record, Sink>)
+              prefetch_ahead(std::addressof(each));
+            if (!local(static_cast<Reference>(each))) return false;
+          }
+          return true;
         }
-        return true;
       });
     }
 
@@ -93,6 +97,14 @@ inline layout nested(layout shape) {
   return shape;
 }
 
+/// Whether an `erasing_node` may pass on the blocks of P's source, which its readers must then leave as they
+/// are.
+template <class P>
+inline constexpr bool lends_records = false;
+template <class Source>
+  requires Source::gives_blocks
+inline constexpr bool lends_records<pipeline<Source>> = true;
+
 /// Any pipeline as a `block_node` of its owned records.
 template <class P>
 class erasing_node final : public block_node<record_t<P>> {
@@ -120,9 +132,14 @@ class erasing_node final : public block_node<record_t<P>> {
         block_.emplace_back(detail::own(static_cast<reference_t<P>>(each)));
         return block_.has_room() || flush(sink);
       };
+      const auto lend = [&](auto block)
+        requires lends_records<P>
+      {
+        // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): see lends_records
+        return sink({const_cast<record*>(block.data()), block.size()});
+      };
       // Whatever reads the blocks may stall, and the source cannot see that from here.
-      struct stalling : scattering_sink, decltype(keep) {};
-      const progress state = records_.next(stalling{{}, keep});
+      const progress state = records_.next(detail::taking_blocks<scattering_sink>(keep, lend));
       return block_.empty() || flush(sink) ? state : progress::stopped;
     }
 

@@ -12,7 +12,7 @@ namespace stagefuse::detail {
 struct storable_rule {
   template <class T>
   static consteval verdict judge() {
-    if constexpr (has_serializer<T> || std::same_as<T, std::string> || word_shaped<T>)
+    if constexpr (has_serializer<T> || std::same_as<T, std::string> || word_shaped<T> || packed_record<T>)
       return verdict::yes;
     else
       return standard_composite<T> || plain_aggregate<T> ? verdict::ask_parts : verdict::no;

@@ -2,12 +2,14 @@
 
 // A pipeline is a source and a flat tuple of narrow operators. Records are pushed:
 //
-// - A sink takes one record and returns whether it wants more.
+// - A sink takes one record and returns whether it wants more. sink.hpp has the rest.
 // - An operator has `reference`, the type that it pushes (`T&&` or `const T&`); `describe(layout&)`; and
 //   `operator()(record, next)`, which pushes any number of records into the sink `next` and returns whether
-//   to go on. It may have `start(partition, partitions)`. Each task works on its own copy.
+//   to go on. It may have `start(partition, partitions)` or `start_in(node, plan, partition)`, and derives
+//   from `one_for_one` if it is that. Each task works on its own copy.
 // - A source has `reference`, `stages`, `node_type` and a `cursor`, built from (node, task, partition), whose
-//   `next(sink)` pushes the partition's next block of records.
+//   `next(sink)` pushes the partition's next block of records. If planning measures it, it also has
+//   `first_index_of(plan, partition)`.
 //
 // A task folds the operators into one sink, so the compiler sees a single loop per stage.
 
@@ -24,6 +26,7 @@
 
 #include <stagefuse/core/lineage.hpp>
 #include <stagefuse/core/plan.hpp>
+#include <stagefuse/core/sink.hpp>
 #include <stagefuse/core/task.hpp>
 
 namespace stagefuse {
@@ -48,30 +51,38 @@ template <class Reference, class Sink>
 struct last_link {
   Sink* sink;
 
-  STAGEFUSE_INLINE bool operator()(Reference record) {
-    if constexpr (std::is_void_v<decltype((*sink)(static_cast<Reference>(record)))>) {
-      (*sink)(static_cast<Reference>(record));
+  STAGEFUSE_INLINE bool operator()(Reference record) { return push(static_cast<Reference>(record)); }
+
+  template <pair_in_parts Parts>
+    requires std::is_base_of_v<parts_sink, Sink>
+  STAGEFUSE_INLINE bool operator()(Parts&& record) {
+    return push(std::forward<Parts>(record));
+  }
+
+  bool take_block(block_of<Reference> block)
+    requires takes_blocks<Sink, Reference>
+  {
+    return sink->take_block(block);
+  }
+
+  template <class R>
+  STAGEFUSE_INLINE bool push(R&& record) {
+    if constexpr (std::is_void_v<decltype((*sink)(std::forward<R>(record)))>) {
+      (*sink)(std::forward<R>(record));
       return true;
     } else {
-      return (*sink)(static_cast<Reference>(record));
+      return (*sink)(std::forward<R>(record));
     }
   }
 };
 
-/// A base for sinks with cache misses of their own, which keep the processor from reading far enough ahead in
-/// the source. A source in memory then prefetches; for other sinks that would be an instruction wasted.
-struct scattering_sink {};
-
-template <class Sink>
-inline constexpr bool stalls_reading = std::is_base_of_v<scattering_sink, Sink>;
 template <class Operator, class Next>
 inline constexpr bool stalls_reading<link<Operator, Next>> = stalls_reading<Next>;
 template <class Reference, class Sink>
 inline constexpr bool stalls_reading<last_link<Reference, Sink>> = stalls_reading<Sink>;
 
-/// With wide records memory is the limit, and one more instruction each is nothing.
-template <class Record, class Sink>
-inline constexpr bool is_worth_prefetching = stalls_reading<Sink> || sizeof(Record) > 16;
+/// A base for operators that push exactly one record for each that they get.
+struct one_for_one {};
 
 struct make_link {
   template <class Operator, class Next>
@@ -119,6 +130,8 @@ class [[nodiscard("a pipeline does nothing until it is given an action, such as 
       boost::hana::for_each(operators_, [&](auto& step) {
         if constexpr (requires { step.start(partition, partition); }) {
           step.start(partition, input.partitions_in(*work.whole));
+        } else if constexpr (requires { step.start_in(*input.source_, *work.whole, partition); }) {
+          step.start_in(*input.source_, *work.whole, partition);
         }
       });
     }
@@ -159,6 +172,14 @@ namespace detail {
 
 template <class P>
 using cursor_t = typename P::cursor;
+
+/// Whether planning knows how many records each partition has.
+template <class P>
+inline constexpr bool is_measured = false;
+template <class Source, class... Operators>
+  requires requires(const Source& source, const plan& whole) { source.first_index_of(whole, 0); }
+inline constexpr bool is_measured<pipeline<Source, Operators...>> =
+    (std::is_base_of_v<one_for_one, Operators> && ...);
 
 template <class Source, class... Args>
 pipeline<Source> make_pipeline(Args&&... args) {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include <stagefuse/core/checksum.hpp>
 #include <stagefuse/core/pipeline.hpp>
 #include <stagefuse/core/range_traits.hpp>
 
@@ -30,6 +31,8 @@ class range_source final : public node {
   using node_type = range_source;
   using reference = element_t<range_type&>;
   static constexpr int stages = 1;
+  static constexpr bool gives_blocks =
+      measurable && std::contiguous_iterator<iterator> && std::same_as<reference, const owned_t<reference>&>;
 
   template <class Argument>
   range_source(context_ptr context, origin where, Argument&& range, std::optional<std::int64_t> partitions)
@@ -85,6 +88,13 @@ class range_source final : public node {
     }
   }
 
+  std::int64_t first_index_of(const plan& whole, std::int64_t partition) const
+    requires measurable
+  {
+    const slices& cut = whole.state_of<slices>(*this);
+    return static_cast<std::int64_t>(slice_start(cut.size, partition, std::ssize(cut.starts)));
+  }
+
   class slice_cursor {
    public:
     slice_cursor(const range_source& source, task& work, std::int64_t partition)
@@ -97,7 +107,10 @@ class range_source final : public node {
       task_->report.input_records += static_cast<std::int64_t>(count);
       task_->share_done = 1 - static_cast<double>(left_) * share_each_;
       iterator position = position_;
-      if constexpr (indexed_range<range_type&>) {
+      if constexpr (gives_blocks && takes_blocks<Sink, reference>) {
+        if (count != 0 && !sink.take_block({std::to_address(position), count})) return progress::stopped;
+        position = advanced(position, count);
+      } else if constexpr (indexed_range<range_type&>) {
         for (const iterator last = advanced(position, count); position != last; ++position) {
           if constexpr (std::contiguous_iterator<iterator> &&
                         is_worth_prefetching<std::remove_reference_t<reference>, Sink>)
@@ -180,11 +193,10 @@ class range_source final : public node {
   }
 
   std::uint64_t digest([[maybe_unused]] const plan& whole) const {
-    using element = owned_t<reference>;
     fingerprint print;
     if constexpr (std::contiguous_iterator<iterator> && is_plain_bytes<std::remove_cvref_t<reference>>()) {
-      print.write_bytes(std::to_address(detail::begin_of(held_.range)),
-                        whole.state_of<slices>(*this).size * sizeof(element));
+      print.write(checksum_of(std::as_bytes(
+          std::span(std::to_address(detail::begin_of(held_.range)), whole.state_of<slices>(*this).size))));
     } else {
       walk(whole, [&](iterator& position) { print.write(detail::element_at<range_type&>(position)); });
     }

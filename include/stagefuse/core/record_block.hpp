@@ -23,6 +23,14 @@ class record_block {
     if constexpr (may_own_heap<T>) heap_bytes_ += detail::heap_bytes(added);
   }
 
+  template <class Element>
+  void append(std::span<Element> more) {
+    records_.append(more);
+    if constexpr (may_own_heap<T>) {
+      for (const T& added : span().last(more.size())) heap_bytes_ += detail::heap_bytes(added);
+    }
+  }
+
   STAGEFUSE_INLINE bool has_room() const noexcept {
     constexpr std::size_t most_records = std::clamp<std::size_t>(8192 / sizeof(T), 1, 512);
     return records_.size() < most_records && (!may_own_heap<T> || heap_bytes_ < most_heap_bytes);

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <stagefuse/core/buffer.hpp>
+#include <stagefuse/core/fingerprint.hpp>
 #include <stagefuse/core/serialize.hpp>
 
 namespace stagefuse::detail {
@@ -41,6 +42,17 @@ void append_encoded(buffer<std::byte>& bytes, const T& value) {
   bytes.resize(bytes.size() + size);
   box_list none;
   byte_writer(bytes.end() - size, none).write_as<T>(value);
+}
+
+/// Appends nothing where T is not sendable, which an action refuses before it runs.
+template <class T>
+void append_each_encoded([[maybe_unused]] buffer<std::byte>& bytes,
+                         [[maybe_unused]] std::span<const T> values) {
+  if constexpr (is_plain_bytes<T>()) {
+    bytes.append(std::as_bytes(values));
+  } else if constexpr (sendable<T>) {
+    for (const T& each : values) detail::append_encoded(bytes, each);
+  }
 }
 
 /// Calls `take` with each T that was appended. Where T is not sendable, none can have been.

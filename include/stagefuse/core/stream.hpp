@@ -74,16 +74,24 @@ class partition_buffer final : public stream_buffer<record_t<P>> {
   bool refill(block_type& block) override {
     const std::uint64_t outer =
         std::exchange(task_->source_block, std::min(task_->source_block, source_block_));
-    const progress state = records_.next(
-        [&](reference_t<P> record) { block.emplace_back(detail::own(static_cast<reference_t<P>>(record))); });
+    const progress state = records_.next(detail::taking_blocks(
+        [&](reference_t<P> record) { block.emplace_back(detail::own(static_cast<reference_t<P>>(record))); },
+        [&](auto records) -> bool {
+          block.append(records);
+          return true;
+        }));
     task_->source_block = outer;
     source_block_ =
         std::clamp<std::uint64_t>(source_block_ * block_type::most_heap_bytes / (block.bytes() + 1), 1,
-                                  std::min(4 * source_block_, records_per_block));
+                                  std::min(4 * source_block_, most_records));
     return state == progress::more;
   }
 
  private:
+  // So that a block is still in the first-level cache when it is read.
+  static constexpr std::uint64_t most_records =
+      std::clamp<std::uint64_t>((16 << 10) / sizeof(record_t<P>), 64, records_per_block);
+
   task* task_;
   cursor_t<P> records_;
   std::uint64_t source_block_ = 1;

@@ -73,7 +73,7 @@ struct alignas(cache_line_bytes) task {
   mutable double next_beat = 0;
   std::size_t index = 0;  // among the stage's tasks, which need not cover every partition
   std::uint64_t source_block = records_per_block;  // lowered by a consumer that buffers large records
-  double share_done = 0;                           // of the partition, roughly, if its source can tell
+  double share_done = 0;  // at least this much of the partition, if its source can tell
   task_report report;
   std::vector<std::unique_ptr<tally>> tallies;
   buffer<std::byte> posted;  // its result, for the other ranks of a cluster

@@ -10,6 +10,7 @@
 #include <stagefuse/io/listing.hpp>
 #include <stagefuse/io/piece_notes.hpp>
 #include <stagefuse/io/splits.hpp>
+#include <stagefuse/runtime/context.hpp>
 
 namespace stagefuse::detail {
 
@@ -89,7 +90,7 @@ class file_source : public node {
   }
 
  protected:
-  virtual std::vector<listed_file> list() const { return list_files(paths_, encoding_); }
+  virtual std::vector<listed_file> list() const { return list_files(paths_, encoding_, context()->tasks); }
 
  private:
   struct listing {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,6 +13,7 @@
 #include <stagefuse/io/glob.hpp>
 #include <stagefuse/io/input_file.hpp>
 #include <stagefuse/io/paths.hpp>
+#include <stagefuse/runtime/executor.hpp>
 
 namespace stagefuse::detail {
 
@@ -80,31 +82,57 @@ STAGEFUSE_COLD inline sorted_paths matches_of(const std::string& pattern) {
   return found;
 }
 
-STAGEFUSE_NOINLINE inline void add_files(std::string path, bool in_folder, std::vector<listed_file>& files) {
+struct examined_path {
+  file_status status;
   std::error_code failure;
-  const file_status status = status_of(path, failure);
-  if (failure) fail_to_read(path, failure);
-  if (status.kind != file_kind::folder) {
-    const compression packing = compression_by_name(path, "cannot read ");
-    files.push_back({.path = std::move(path),
-                     .size = status.size,
-                     .is_stream = status.kind == file_kind::stream,
-                     .packing = packing});
-  } else if (in_folder) {
-    fail<io_error>({"cannot read ", quote(path),
-                    ": it is a folder within a folder; to read one level down, end the path with /*"});
-  } else {
-    for (std::string& entry : entries_of(path, "*")) add_files(std::move(entry), true, files);
+};
+
+/// With thousands of small files, asking about each is a large part of a job, and so is shared out.
+STAGEFUSE_NOINLINE inline std::vector<examined_path> examine(std::span<const std::string> names,
+                                                             executor& threads) {
+  constexpr std::size_t batch = 64;
+  std::vector<examined_path> found(names.size());
+  const auto examine_batch = [&](std::size_t number, int) {
+    for (std::size_t i = number * batch; i < std::min(names.size(), (number + 1) * batch); ++i)
+      found[i].status = status_of(names[i], found[i].failure);
+  };
+  if (names.size() <= batch)
+    examine_batch(0, 0);
+  else
+    threads.run((names.size() + batch - 1) / batch, examine_batch);
+  return found;
+}
+
+STAGEFUSE_NOINLINE inline void add_files(std::vector<std::string> names, bool in_folder, executor& threads,
+                                         std::vector<listed_file>& files) {
+  const std::vector<examined_path> examined = examine(names, threads);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    std::string& path = names[i];
+    const auto& [status, failure] = examined[i];
+    if (failure) fail_to_read(path, failure);
+    if (status.kind != file_kind::folder) {
+      const compression packing = compression_by_name(path, "cannot read ");
+      files.push_back({.path = std::move(path),
+                       .size = status.size,
+                       .is_stream = status.kind == file_kind::stream,
+                       .packing = packing});
+    } else if (in_folder) {
+      fail<io_error>({"cannot read ", quote(path),
+                      ": it is a folder within a folder; to read one level down, end the path with /*"});
+    } else {
+      add_files(entries_of(path, "*"), true, threads, files);
+    }
   }
 }
 
 /// The files of each pattern in turn. One that matches nothing is an error, even among others that do.
 /// `encoding`, if given, is that of their text, as iconv names it.
-STAGEFUSE_COLD inline std::vector<listed_file> list_files(const paths& where,
-                                                          std::string_view encoding = {}) {
+STAGEFUSE_COLD inline std::vector<listed_file> list_files(const paths& where, std::string_view encoding,
+                                                          executor& threads) {
   std::vector<listed_file> files;
   for (const std::string& pattern : where.patterns()) {
-    for (const std::string& path : matches_of(pattern)) add_files(path, false, files);
+    const sorted_paths matches = matches_of(pattern);
+    add_files({matches.begin(), matches.end()}, false, threads, files);
   }
   for (listed_file& file : files) file.encoding = encoding;
   return files;

@@ -16,15 +16,10 @@
 
 namespace stagefuse::detail {
 
-inline void append_bytes(buffer<std::byte>& bytes, std::span<const std::byte> more) {
-  bytes.resize(bytes.size() + more.size());
-  std::copy(more.begin(), more.end(), bytes.end() - more.size());
-}
-
 /// Appends bytes that belong to something with a number, in a form that `for_each_entry` reads.
 inline void append_entry(buffer<std::byte>& bytes, std::size_t number, std::span<const std::byte> contents) {
   append_encoded(bytes, std::pair{number, contents.size()});
-  append_bytes(bytes, contents);
+  bytes.append(contents);
 }
 
 inline void for_each_entry(std::span<const std::byte> bytes, byte_receiver take) {
@@ -50,7 +45,7 @@ class task_outcomes {
 
   buffer<std::byte> write(const task& work) const {
     buffer<std::byte> bytes;
-    append_bytes(bytes, std::as_bytes(std::span(&work.report, 1)));
+    bytes.append(std::as_bytes(std::span(&work.report, 1)));
     for (const auto& added : work.tallies) {
       const accumulator_total& owner = accumulator_total::of(*added);
       if (owner.known_to != peers_ || owner.number < 0) {

@@ -108,15 +108,16 @@ class broadcast_join_source final : public node {
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {
       const bool mostly_misses = std::exchange(match_surplus_, 0) <= 0;
-      return records_.next(matcher<Sink>{{}, this, &sink, tables_, mostly_misses});
+      return records_.next(matcher<Sink>{{}, {}, this, &sink, tables_, mostly_misses});
     }
 
    private:
     using partner = typename table::partner;
 
     template <class Sink>
-    struct matcher : scattering_sink {
-      STAGEFUSE_INLINE bool operator()(reference_t<P> record) const {
+    struct matcher : scattering_sink, parts_sink {
+      template <class Pair>
+      STAGEFUSE_INLINE bool operator()(const Pair& record) const {
         const auto& key = form::probe(record.first);
         const std::uint64_t hash = form::hash(key);
         const table& other = tables[routing::bucket_among(hash, tables.size())];
@@ -125,8 +126,9 @@ class broadcast_join_source final : public node {
         if (!KeepsLeft && match == nullptr) return true;
         // There is one call of the sink, since each would be a copy of all the rest of the stage.
         for (std::size_t pushed = 1;; ++pushed) {
-          if (!(*sink)(output(std::piecewise_construct, std::tie(std::as_const(record.first)),
-                              std::forward_as_tuple(std::as_const(record.second), other_value(match))))) {
+          if (!(*sink)(detail::in_parts<output>(
+                  std::as_const(record.first),
+                  detail::in_parts<both>(std::as_const(record.second), other_value(match))))) {
             return false;
           }
           if (match == nullptr || match->next == nullptr) [[likely]]

@@ -212,7 +212,8 @@ struct make_cache {
       STAGEFUSE_NEEDS("cache", copyable<T>)
       STAGEFUSE_NEEDS("cache", ownable<reference_t<P>>)
       return dataset<T>(
-          make_block_node<cache_node<std::conditional_t<is_bare_erased<P>, reference_t<P>, T&&>>>(
+          make_block_node<
+              cache_node<std::conditional_t<is_bare_erased<P> || lends_records<P>, reference_t<P>, T&&>>>(
               detail::erase(std::move(input))));
     }};
   }

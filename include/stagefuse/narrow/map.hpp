@@ -7,7 +7,7 @@ namespace stagefuse {
 namespace detail {
 
 template <class In, class F>
-struct map_operator {
+struct map_operator : one_for_one {
   using reference = pushed_t<call_result_t<F, In>>;
 
   static void describe(layout& shape) { shape.add_rekeying_operator("map"); }
@@ -30,7 +30,7 @@ auto map(F function) {
     STAGEFUSE_NEEDS("map", callable<decltype(f), in>)
     STAGEFUSE_REQUIRE("map", "the function returns nothing; return the new record, or use foreach",
                       !std::is_void_v<detail::call_result_t<decltype(f), in>>)
-    return std::move(input).then(detail::map_operator<in, decltype(f)>{std::move(f)});
+    return std::move(input).then(detail::map_operator<in, decltype(f)>{{}, std::move(f)});
   }};
 }
 

@@ -63,7 +63,7 @@ class partition_function_source final : public node {
 
     template <class Sink>
     STAGEFUSE_INLINE progress next(Sink& sink) {
-      for (std::uint64_t i = 0; i < task_->source_block; ++i, ++position_) {
+      for (std::uint64_t left = task_->source_block; left > 0; --left, ++position_) {
         if (position_ == last_) return progress::finished;
         if (!sink(detail::element_at<result>(position_))) return progress::stopped;
       }

@@ -9,7 +9,7 @@ namespace stagefuse {
 namespace detail {
 
 template <class In>
-struct naming_operator {
+struct naming_operator : one_for_one {
   using reference = In;
 
   void describe(layout& shape) const { shape.operators.push_back({"named", text, {}, 0}); }
@@ -27,7 +27,7 @@ struct naming_operator {
 /// Narrow. Changes nothing, and names its stage in reports. A job takes the last name that it passes.
 inline auto named(std::string text) {
   return detail::step{[text = std::move(text)]<class P>(P input) {
-    return std::move(input).then(detail::naming_operator<detail::reference_t<P>>{text});
+    return std::move(input).then(detail::naming_operator<detail::reference_t<P>>{{}, text});
   }};
 }
 

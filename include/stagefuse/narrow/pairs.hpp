@@ -12,19 +12,23 @@ namespace stagefuse {
 namespace detail {
 
 template <std::size_t I, class In>
-struct member_operator {
+struct member_operator : one_for_one {
   using reference = member_reference_t<I, In>;
 
   static void describe(layout& shape) { shape.add_rekeying_operator(I == 0 ? "keys" : "values"); }
 
-  template <class Next>
-  STAGEFUSE_INLINE bool operator()(In record, Next& next) {
-    return next(std::get<I>(static_cast<In>(record)));
+  template <class Pair, class Next>
+  STAGEFUSE_INLINE bool operator()(Pair&& record, Next& next) {
+    using part = decltype(std::get<I>(std::forward<Pair>(record)));
+    if constexpr (std::is_convertible_v<part, reference>)
+      return next(std::get<I>(std::forward<Pair>(record)));
+    else  // A pair in parts has only lent what the next operator is free to take.
+      return next(std::remove_cvref_t<reference>(std::get<I>(record)));
   }
 };
 
 template <class In, class F>
-struct map_values_operator {
+struct map_values_operator : one_for_one {
   using output = pair_of<first_t<In>, call_result_t<F, second_t<In>>>;
   using reference = output&&;
 
@@ -32,8 +36,8 @@ struct map_values_operator {
 
   template <class Next>
   STAGEFUSE_INLINE bool operator()(In record, Next& next) {
-    return next(output(static_cast<first_t<In>>(record.first),
-                       detail::call(function, static_cast<second_t<In>>(record.second))));
+    return next(detail::in_parts<output>(static_cast<first_t<In>>(record.first),
+                                         detail::call(function, static_cast<second_t<In>>(record.second))));
   }
 
   F function;
@@ -57,17 +61,23 @@ struct flat_map_values_operator {
 };
 
 template <class In, class F>
-struct key_by_operator {
-  using key = owned_t<call_result_t<F, read_only_t<In>>>;
-  using reference = pair_of<key, In>&&;
+struct key_by_operator : one_for_one {
+  using result = call_result_t<F, read_only_t<In>>;
+  using key = owned_t<result>;
+  using output = pair_of<key, In>;
+  using reference = output&&;
 
   static void describe(layout& shape) { shape.add_rekeying_operator("keyBy"); }
 
   template <class Next>
   STAGEFUSE_INLINE bool operator()(In record, Next& next) {
-    key owned_key =
-        detail::own(detail::call(function, std::as_const(record)));  // it may point into the record
-    return next(pair_of<key, In>(std::move(owned_key), static_cast<In>(record)));
+    // The key may point into the record, so it is borrowed only if nobody can move from that.
+    if constexpr (std::is_lvalue_reference_v<In> && std::same_as<pushed_t<result>, const key&>) {
+      return next(detail::in_parts<output>(detail::call(function, record), record));
+    } else {
+      key owned_key = detail::own(detail::call(function, std::as_const(record)));
+      return next(detail::in_parts<output>(std::move(owned_key), static_cast<In>(record)));
+    }
   }
 
   F function;
@@ -108,7 +118,7 @@ auto mapValues(F function) {
     STAGEFUSE_REQUIRE("mapValues", "the function returns nothing; return the new value",
                       !std::is_void_v<detail::call_result_t<decltype(f), detail::value_reference_t<P>>>)
     return std::move(input).then(
-        detail::map_values_operator<detail::reference_t<P>, decltype(f)>{std::move(f)});
+        detail::map_values_operator<detail::reference_t<P>, decltype(f)>{{}, std::move(f)});
   }};
 }
 
@@ -134,7 +144,8 @@ auto keyBy(F function) {
     using seen = detail::read_only_t<detail::reference_t<P>>;
     STAGEFUSE_NEEDS("keyBy", callable<decltype(f), seen>)
     STAGEFUSE_NEEDS("keyBy", ownable<detail::call_result_t<decltype(f), seen>>)
-    return std::move(input).then(detail::key_by_operator<detail::reference_t<P>, decltype(f)>{std::move(f)});
+    return std::move(input).then(
+        detail::key_by_operator<detail::reference_t<P>, decltype(f)>{{}, std::move(f)});
   }};
 }
 

@@ -72,33 +72,6 @@ class zip_source final : public node {
   Right right_;
 };
 
-template <class In>
-struct unique_id_operator {
-  using output = pair_of<In, std::int64_t>;
-  using reference = output&&;
-
-  static void describe(layout& shape) { shape.add_rekeying_operator("zipWithUniqueId"); }
-
-  void start(std::int64_t partition, std::int64_t partitions) noexcept {
-    id = partition;
-    stride = partitions;
-  }
-
-  template <class Next>
-  STAGEFUSE_INLINE bool operator()(In record, Next& next) {
-    return next(output(static_cast<In>(record), std::exchange(id, id + stride)));
-  }
-
-  std::int64_t id = 0;
-  std::int64_t stride = 0;
-};
-
-struct make_zip_with_unique_id {
-  auto operator()() const {
-    return step{[]<class P>(P input) { return std::move(input).then(unique_id_operator<reference_t<P>>{}); }};
-  }
-};
-
 }  // namespace detail
 
 /// Narrow. `pair{record, other_record}`, by position. Both sides need the same number of partitions, and of
@@ -110,8 +83,5 @@ auto zip(Other&& other) {
     return detail::make_pipeline<detail::zip_source<P, decltype(right)>>(std::move(input), std::move(right));
   }};
 }
-
-/// Narrow. `pair{record, id}`, where record k of partition i, of n, gets k * n + i.
-inline constexpr detail::bare<detail::make_zip_with_unique_id> zipWithUniqueId;
 
 }  // namespace stagefuse

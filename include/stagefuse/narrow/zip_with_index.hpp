@@ -97,20 +97,66 @@ class indexing_node final : public block_node<std::pair<T, std::int64_t>> {
   origin where_;
 };
 
+template <class In>
+struct numbering_operator : one_for_one {
+  using output = pair_of<In, std::int64_t>;
+  using reference = output&&;
+
+  template <class Next>
+  STAGEFUSE_INLINE bool operator()(In record, Next& next) {
+    return next(detail::in_parts<output>(static_cast<In>(record), std::exchange(number, number + stride)));
+  }
+
+  std::int64_t number = 0;
+  std::int64_t stride = 1;
+};
+
+template <class In>
+struct index_operator : numbering_operator<In> {
+  static void describe(layout& shape) { shape.add_rekeying_operator("zipWithIndex"); }
+
+  void start_in(const auto& source, const plan& whole, std::int64_t partition) {
+    this->number = source.first_index_of(whole, partition);
+  }
+};
+
+template <class In>
+struct unique_id_operator : numbering_operator<In> {
+  static void describe(layout& shape) { shape.add_rekeying_operator("zipWithUniqueId"); }
+
+  void start(std::int64_t partition, std::int64_t partitions) noexcept {
+    this->number = partition;
+    this->stride = partitions;
+  }
+};
+
 struct make_zip_with_index {
   auto operator()(std::source_location where = std::source_location::current()) const {
     return step{[where]<class P>(P input) {
       STAGEFUSE_NEEDS("zipWithIndex", ownable<reference_t<P>>)
-      return make_erased<indexing_node<record_t<P>>, stage_count<P> + 1>(
-          origin{"zipWithIndex", where}, make_map_side<dealing_writer<record_t<P>>>(std::move(input)));
+      if constexpr (is_measured<P> && std::same_as<record_t<P>, std::remove_cvref_t<reference_t<P>>>) {
+        return std::move(input).then(index_operator<reference_t<P>>{});
+      } else {
+        return make_erased<indexing_node<record_t<P>>, stage_count<P> + 1>(
+            origin{"zipWithIndex", where}, make_map_side<dealing_writer<record_t<P>>>(std::move(input)));
+      }
     }};
+  }
+};
+
+struct make_zip_with_unique_id {
+  auto operator()() const {
+    return step{[]<class P>(P input) { return std::move(input).then(unique_id_operator<reference_t<P>>{}); }};
   }
 };
 
 }  // namespace detail
 
-/// Narrow, but ends a stage. `pair{record, index}`, counting from 0 through the partitions in order. The
-/// input is computed once, and held like a shuffle.
+/// Narrow. `pair{record, index}`, counting from 0 through the partitions in order. The input never runs just
+/// to be counted: unless planning knows its sizes, it ends a stage and is held like a shuffle.
 inline constexpr detail::bare<detail::make_zip_with_index> zipWithIndex;
+
+/// Narrow. `pair{record, id}`, where record k of partition i, of n, gets k * n + i.
+inline constexpr detail::bare<detail::make_zip_with_unique_id> zipWithUniqueId;
 
 }  // namespace stagefuse

@@ -60,7 +60,7 @@ STAGEFUSE_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
 }
 
 /// Fetches what a sequential reader will want soon. The address may lie outside any object.
-STAGEFUSE_INLINE void prefetch_ahead(const void* position, std::uintptr_t bytes = 2048) noexcept {
+STAGEFUSE_INLINE void prefetch_ahead(const void* position, std::uintptr_t bytes = 4096) noexcept {
   prefetch(std::bit_cast<const void*>(std::bit_cast<std::uintptr_t>(position) + bytes));
 }
 

@@ -65,6 +65,9 @@ inline void unmap_huge_pages(std::byte* begin, std::size_t) noexcept {
 
 #endif
 
+/// Whether any run of huge pages can be unmapped in one call, however they were mapped.
+inline constexpr bool unmaps_any_run = STAGEFUSE_POSIX != 0;
+
 STAGEFUSE_NOINLINE inline std::byte* allocate_bytes(std::size_t size, std::size_t alignment = 1) {
   if (size >= huge_page_bytes) return map_huge_pages(size);
   return static_cast<std::byte*>(alignment > alignof(std::max_align_t)

@@ -67,6 +67,13 @@ class random_access_file {
 #endif
   }
 
+  /// Lets the disk start on bytes that `sync` will wait for.
+  void start_sync([[maybe_unused]] std::int64_t offset, [[maybe_unused]] std::int64_t length) const noexcept {
+#ifdef SYNC_FILE_RANGE_WRITE
+    ::sync_file_range(descriptor_, offset, length, SYNC_FILE_RANGE_WRITE);
+#endif
+  }
+
   /// Waits until what was written would survive a power cut.
   std::error_code sync() const { return ::fsync(descriptor_) == 0 ? std::error_code() : last_system_error(); }
 
@@ -154,6 +161,7 @@ class random_access_file {
   }
 
   static void discard(std::int64_t, std::int64_t) noexcept {}
+  static void start_sync(std::int64_t, std::int64_t) noexcept {}
   static std::error_code sync() noexcept { return {}; }
   static std::error_code try_lock() noexcept { return make_error_code(std::errc::not_supported); }
 

@@ -38,7 +38,14 @@ class accumulator {
     state_->name = std::move(name);
   }
 
-  void add(const T& amount) const { add_to(state_, amount); }
+  STAGEFUSE_INLINE void add(const T& amount) const {
+    // A task that already has a share is the right one, whichever shared library's thread_local names it.
+    T* const known = share_in(detail::task_on_this_thread(), *state_);
+    if (known != nullptr) [[likely]]
+      *known += amount;
+    else
+      add_to(state_, amount);
+  }
 
   /// The total of the stages that have ended.
   [[nodiscard]] T value() const {
@@ -95,20 +102,23 @@ class accumulator {
     T amount{};
   };
 
-  static void add_to(const std::shared_ptr<state>& target, const T& amount) {
+  STAGEFUSE_NOINLINE static void add_to(const std::shared_ptr<state>& target, const T& amount) {
     if (detail::task* work = target->context->current_task()) {
-      share_in(*work, target) += amount;
+      if (share_in(work, *target) == nullptr) work->tallies.push_back(std::make_unique<share>(target));
+      *share_in(work, *target) += amount;
     } else {
       const std::lock_guard lock(target->mutex);
       target->total += amount;
     }
   }
 
-  static T& share_in(detail::task& work, const std::shared_ptr<state>& target) {
-    for (const auto& each : work.tallies) {
-      if (each->accumulator == target->identity()) return static_cast<share&>(*each).amount;
+  STAGEFUSE_INLINE static T* share_in(const detail::task* work, const state& target) noexcept {
+    if (work == nullptr) return nullptr;
+    for (const auto& each : work->tallies) {
+      if (each->accumulator == target.identity()) [[likely]]
+        return &static_cast<share&>(*each).amount;
     }
-    return static_cast<share&>(*work.tallies.emplace_back(std::make_unique<share>(target))).amount;
+    return nullptr;
   }
 
   std::shared_ptr<state> state_;

@@ -45,17 +45,18 @@ class action {
 
   /// Runs one job, whose result stage calls `body` for each of `partitions`.
   void run(partition_range partitions, function_ref<void(task&)> body) {
-    run([&] { return partitions; }, body, nullptr);
+    run([&] { return partitions; }, body, [](stage_run&) {});
   }
 
   /// As above. `receive` is given what the tasks of other ranks post.
   void run(partition_range partitions, function_ref<void(task&)> body, byte_receiver receive) {
-    run([&] { return partitions; }, body, &receive);
+    run([&] { return partitions; }, body, [&](stage_run& tasks) { tasks.share_posts(receive); });
   }
 
-  /// As above, choosing the partitions once the earlier stages have run.
+  /// As above, choosing the partitions once the earlier stages have run. In a cluster, `share` follows the
+  /// tasks.
   STAGEFUSE_NOINLINE void run(function_ref<partition_range()> choose, function_ref<void(task&)> body,
-                              const byte_receiver* receive) {
+                              function_ref<void(stage_run&)> share) {
     for (std::size_t i = stages_run_; i < plan_->stages().size(); ++i) {
       const stage& last = *plan_->stages()[i];
       if (last.ends_job)
@@ -65,7 +66,7 @@ class action {
       stage_run* const tasks = begin(current, choose);
       if (tasks == nullptr) return;
       tasks->run(body);
-      if (receive != nullptr) tasks->share_posts(*receive);
+      if (peers() != nullptr) share(*tasks);
       tasks->conclude();
     });
   }

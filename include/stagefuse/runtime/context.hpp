@@ -51,9 +51,11 @@ class context_state {
         budget(settings.memory_limit, settings.threads),
         tasks(budget.tasks_at_once()) {}
 
-  /// Lets the system have the memory that lies idle, but for a little that makes the next job start faster.
-  void trim_memory() noexcept {
-    memory.trim(static_cast<std::size_t>(std::min<std::int64_t>(64 << 20, budget.limit() / 8)));
+  /// Lets the system have the memory that lies idle, but for what is `wanted` again, or a little that makes
+  /// the next job start faster.
+  void trim_memory(std::size_t wanted = 0) noexcept {
+    memory.trim(
+        std::max(wanted, static_cast<std::size_t>(std::min<std::int64_t>(64 << 20, budget.limit() / 8))));
   }
 
   /// How many checkpoints this context has already made in a folder.

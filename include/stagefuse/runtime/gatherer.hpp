@@ -5,7 +5,7 @@
 #include <mutex>
 #include <new>
 #include <optional>
-#include <type_traits>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -20,96 +20,140 @@ namespace stagefuse::detail {
 template <class T>
 class gatherer {
  public:
+  /// One task's records, on their way.
+  class part {
+   public:
+    part(gatherer& whole, task& work) noexcept : whole_(&whole), task_(&work), kept_(*work.memory) {}
+
+    template <class Value>
+    STAGEFUSE_INLINE void push_back(Value&& value) {
+      kept_.push_back(std::forward<Value>(value));
+    }
+
+    template <class Element>
+    void append(std::span<Element> block) {
+      if (!has_turn_ || kept_.blocks() != 0 || !whole_->has_room_for(block.size()))
+        return kept_.append(block);
+      detail::append_all(whole_->result_, block);
+      task_->report.output_records += std::ssize(block);
+    }
+
+    /// Call between the source's blocks.
+    STAGEFUSE_INLINE void offer() {
+      if (kept_.bytes() > due_) hand_over_if_in_turn();
+    }
+
+    void finish() {
+      task_->report.output_records += static_cast<std::int64_t>(kept_.size());
+      whole_->add(task_->index, std::move(kept_));
+    }
+
+   private:
+    STAGEFUSE_NOINLINE void hand_over_if_in_turn() {
+      const std::size_t size = kept_.size();
+      has_turn_ = whole_->offer(*task_, kept_, size);
+      if (has_turn_) task_->report.output_records += static_cast<std::int64_t>(size);
+      due_ = kept_.bytes() + memory_pool::chunk_bytes;
+    }
+
+    gatherer* whole_;
+    task* task_;
+    record_store<T> kept_;
+    std::size_t due_ = memory_pool::chunk_bytes;
+    bool has_turn_ = false;
+  };
+
   gatherer(std::size_t tasks, context_state& context) : context_(&context) {
     for (std::size_t i = 0; i < tasks; ++i) waiting_.emplace_back();
   }
 
-  /// Takes what a running task has so far, if it is that task's turn. Returns how many records it took.
-  STAGEFUSE_NOINLINE std::size_t offer(const task& work, record_store<T>& records) {
+  /// In a cluster every part waits here, since the other ranks need it too.
+  std::span<std::optional<record_store<T>>> waiting() noexcept { return waiting_.span(); }
+
+  std::vector<T> finish() {
+    const std::size_t total = result_.size() + waiting_records_;
+    if (result_.capacity() < total || result_.capacity() / 8 > total) move_to(vector_with_room_for<T>(total));
+    while (next_ < waiting_.size()) append(*waiting_[next_++], false);
+    return std::move(result_);
+  }
+
+ private:
+  /// Takes what a running task has so far, if it is that task's turn. The vector is then that task's alone
+  /// until it ends.
+  bool offer(const task& work, record_store<T>& records, std::size_t size) {
     std::unique_lock lock(mutex_);
-    if (appending_ || next_ != work.index) return 0;
-    const std::size_t size = records.size();
-    if (!make_room(size, work.share_done)) return 0;
-    total_ += size;
-    appending_ = true;
+    if (is_appending_ || next_ != work.index || !make_room(size, work.share_done)) return false;
+    const bool others_run = arrived_ + 1 < waiting_.size();
     lock.unlock();
-    records.drain([&](std::span<T> block) { append(block); });
-    lock.lock();
-    appending_ = false;
-    return size;
+    append(records, others_run);
+    return true;
   }
 
   STAGEFUSE_NOINLINE void add(std::size_t task, record_store<T> records) {
     const std::size_t size = records.size();
     std::unique_lock lock(mutex_);
     waiting_[task].emplace(std::move(records));
-    total_ += size;
+    waiting_records_ += size;
     ++arrived_;
-    if (std::exchange(appending_, true)) return;
+    if (std::exchange(is_appending_, true)) return;
     while (next_ < waiting_.size() && waiting_[next_] && make_room(0, 0)) {
-      const bool is_last_work = arrived_ == waiting_.size();
+      record_store<T>& first = *waiting_[next_++];
+      waiting_records_ -= first.size();
+      const bool others_run = arrived_ < waiting_.size();
       lock.unlock();
-      append_next(is_last_work);
+      append(first, others_run);
       lock.lock();
     }
-    appending_ = false;
+    is_appending_ = false;
   }
 
-  std::vector<T> finish() {
-    if (result_.capacity() < total_ || result_.capacity() / 4 > total_) move_to_room_for(total_);
-    while (next_ < waiting_.size()) append_next(true);
-    return std::move(result_);
-  }
+  bool has_room_for(std::size_t more) const noexcept { return result_.capacity() - result_.size() >= more; }
 
- private:
-  /// Reserves on a guess, once. Room that is never touched costs no memory, and `finish` mends a bad guess.
+  /// Reserves on a generous guess, since room that is never touched costs no memory.
   bool make_room(std::size_t more, double share_done) {
-    const std::size_t known = total_ + more;
+    if (context_->peers != nullptr) return false;
+    if (has_room_for(waiting_records_ + more)) return true;
+    const std::size_t of_ended_tasks = result_.size() + waiting_records_;
+    const std::size_t known = of_ended_tasks + more;
     const double tasks_done = static_cast<double>(arrived_) + share_done;
-    if (result_.capacity() == 0 && known * sizeof(T) >= huge_page_bytes && tasks_done > 0) {
-      const auto sample = static_cast<double>(share_done > 0 ? known : total_);
-      const double rest = 1.5 * sample * (static_cast<double>(waiting_.size()) / tasks_done - 1);
-      const auto most = static_cast<double>(this_machine().memory_bytes) / 2 / sizeof(T);
-      try {
-        move_to_room_for(known + static_cast<std::size_t>(std::clamp(rest, 0.0, most)));
-      } catch (const std::bad_alloc&) {
-        return false;
-      }
+    if (known * sizeof(T) < huge_page_bytes || tasks_done == 0) return false;
+    const auto sample = static_cast<double>(share_done > 0 ? known : of_ended_tasks);
+    const double rest = 2 * sample * (static_cast<double>(waiting_.size()) / tasks_done - 1);
+    const auto most = static_cast<double>(this_machine().memory_bytes) / 2 / sizeof(T);
+    std::vector<T> larger;
+    try {
+      larger = vector_with_room_for<T>(
+          known + std::max(result_.size(), static_cast<std::size_t>(std::clamp(rest, 0.0, most))));
+    } catch (const std::bad_alloc&) {
+      return false;  // `finish` asks for no more than is needed
     }
-    return result_.capacity() >= known;
+    move_to(std::move(larger));
+    return true;
   }
 
-  STAGEFUSE_NOINLINE void move_to_room_for(std::size_t size) {
-    std::vector<T> earlier = std::exchange(result_, vector_with_room_for<T>(size));
-    append(earlier);
+  STAGEFUSE_NOINLINE void move_to(std::vector<T> room) {
+    detail::append_all(room, result_);
+    result_.swap(room);
   }
 
-  /// With no task left to reuse the memory that this frees, it goes back to the system as the vector grows.
-  STAGEFUSE_NOINLINE void append_next(bool is_last_work) {
-    constexpr std::size_t blocks_between_trims = 64;
+  /// As the vector grows, the memory that this frees goes back to the system, but for what other tasks may
+  /// want of it.
+  STAGEFUSE_NOINLINE void append(record_store<T>& records, bool others_run) {
+    const std::size_t wanted = others_run ? records.bytes() : 0;
     std::size_t blocks = 0;
-    waiting_[next_++]->drain([&](std::span<T> block) {
-      append(block);
-      if (is_last_work && ++blocks % blocks_between_trims == 0) context_->trim_memory();
+    records.drain([&](std::span<T> block) {
+      detail::append_all(result_, block);
+      if (++blocks % memory_pool::chunks_between_trims == 0) context_->trim_memory(wanted);
     });
-  }
-
-  template <class Records>
-  void append(Records& records) {
-    if constexpr (std::is_trivially_copy_constructible_v<T> && std::is_copy_assignable_v<T>) {
-      result_.insert(result_.end(), records.begin(), records.end());
-    } else {
-      for (auto&& each : records) result_.push_back(static_cast<T&&>(each));
-    }
   }
 
   context_state* context_;
   std::mutex mutex_;
   buffer<std::optional<record_store<T>>> waiting_;
-  std::size_t total_ = 0;
+  std::size_t waiting_records_ = 0;
   std::size_t arrived_ = 0;
-  bool appending_ = false;  // whoever sets it owns the two below
   std::size_t next_ = 0;
+  bool is_appending_ = false;  // a task that has ended is at work on the vector
   std::vector<T> result_;
 };
 

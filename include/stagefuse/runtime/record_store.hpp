@@ -34,6 +34,17 @@ class record_store {
     return *added;
   }
 
+  /// Moves the records, or copies const ones.
+  template <class Element>
+  void append(std::span<Element> records) {
+    while (!records.empty()) {
+      if (end_ == limit_) add_block();
+      const std::size_t count = std::min(records.size(), static_cast<std::size_t>(limit_ - end_));
+      detail::construct_all(end_, records.first(count));
+      records = records.subspan(count);
+    }
+  }
+
   std::size_t bytes() const noexcept { return memory_.bytes(); }
   std::size_t blocks() const noexcept { return blocks_.size(); }
 

@@ -45,11 +45,8 @@ class accumulator_total {
 
 /// Sends a task's results to the other ranks, if there are any. `stage_run::share_posts` hands them over.
 template <class T>
-void post_each([[maybe_unused]] task& work, [[maybe_unused]] std::span<const T> values) {
-  if constexpr (sendable<T>) {
-    if (work.whole->peers() == nullptr) return;
-    for (const T& each : values) detail::append_encoded(work.posted, each);
-  }
+void post_each(task& work, std::span<const T> values) {
+  if (work.whole->peers() != nullptr) detail::append_each_encoded<T>(work.posted, values);
 }
 
 template <class T>

@@ -59,10 +59,11 @@ class broadcast_table {
   }
 
  private:
-  /// Three bits of one word: a Bloom filter that takes one load.
+  /// Four bits of one word: a Bloom filter that takes one load.
   STAGEFUSE_INLINE static std::uint64_t sieve_bits(std::uint64_t hash) noexcept {
     constexpr std::uint64_t one = 1;
-    return one << (hash >> 58) | one << (hash >> 52 & 63) | one << (hash >> 46 & 63);
+    return one << (hash >> 58) | one << (hash >> 52 & 63) | one << (hash >> 46 & 63) |
+           one << (hash >> 40 & 63);
   }
 
   /// Later values were linked in newest first.

@@ -35,7 +35,8 @@ class hashed_sides {
  public:
   static constexpr std::size_t first_held = FirstHeld;
 
-  STAGEFUSE_NOINLINE static void split(const split_request& request, task& work) {
+  /// Returns false, with no results, if every record has the same key.
+  STAGEFUSE_NOINLINE static bool split(const split_request& request, task& work) {
     table weights(work);
     std::size_t side = 0;
     ((side++ == request.largest_side
@@ -45,10 +46,30 @@ class hashed_sides {
     const auto* heaviest = weights.entries().data();
     for (const auto& each : weights.entries()) heaviest = each.value > heaviest->value ? &each : heaviest;
     side = 0;
+    if (weights.size() == 1 && has_only(heaviest->key, request.sides, work)) return false;
     (split_side<Vs>(request, side++, heaviest->key, work), ...);
+    return true;
   }
 
  private:
+  /// If so, this was the reading that reports count.
+  static bool has_only(const typename form::stored& key, std::span<const bucket> sides, task& work) {
+    const io_counts before = work.report;
+    std::size_t side = 0;
+    const bool has_other = (has_other_than<Vs>(key, sides[side++], work) || ...);
+    if (has_other) static_cast<io_counts&>(work.report) = before;
+    return !has_other;
+  }
+
+  template <class V>
+  static bool has_other_than(const typename form::stored& key, const bucket& records, task& work) {
+    return bucket_reader(work, records).read_while([&](byte_reader& in) STAGEFUSE_INLINE_LAMBDA {
+      const bool is_same = form::equal(key, form::read(in));
+      in.skip<V>();
+      return is_same;
+    });
+  }
+
   template <class V>
   static void weigh_first_keys(const bucket& records, table& weights, task& work) {
     constexpr std::size_t enough_bytes = std::size_t{16} << 10;
@@ -83,7 +104,7 @@ class hashed_sides {
 struct streamed_sides {
   static constexpr std::size_t first_held = ~std::size_t{0};
 
-  static void split(const split_request&, task&) noexcept {}
+  static bool split(const split_request&, task&) noexcept { return false; }
 };
 
 class bucket_walk {
@@ -137,7 +158,7 @@ class bucket_walk {
   bool take_from(level& top) noexcept {
     const bool is_split = levels_.size() > 1;
     const std::size_t position = top.position++;
-    if (!is_split) task_->share_done = static_cast<double>(top.position) / static_cast<double>(top.buckets);
+    if (!is_split) task_->share_done = static_cast<double>(position) / static_cast<double>(top.buckets);
     bool found = false;
     for (std::size_t i = 0; i < current_.size(); ++i) {
       const page_stage* shuffle = is_split ? nullptr : plan_->sides[i].shuffle;
@@ -160,14 +181,16 @@ class bucket_walk {
     const std::size_t parts =
         std::bit_ceil(std::min<std::size_t>(current_[largest].bytes() / target + 1, 512));
     const std::uint64_t salt = mix(levels_.size());
-    split_({current_.span(), largest, parts, salt, add_level(parts + 1)}, *task_);
-    return true;
+    if (split_({current_.span(), largest, parts, salt, add_level(parts + 1)}, *task_)) return true;
+    levels_.pop_back();
+    for (bucket& each : current_) each = {.pages = each.pages, .has_one_key = true};
+    return false;
   }
 
   const exchange* plan_;
   task* task_;
   std::size_t first_held_;
-  void (*split_)(const split_request&, task&);
+  bool (*split_)(const split_request&, task&);
   std::size_t first_shuffled_ = 0;
   buffer<level> levels_;
   buffer<bucket> current_;

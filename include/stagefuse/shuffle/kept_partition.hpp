@@ -67,11 +67,13 @@ class kept_partition {
     std::optional<page_writer> rest;
     detail::for_each_block<record>(source, work, partition, [&](std::span<record> block) {
       size_ += std::ssize(block);
-      if constexpr (spillable<record>) {
-        if (!rest && work.budget->is_full()) rest.emplace(work, 1);
-        if (rest) return detail::append_records<record>(*rest, block);
+      while (!block.empty()) {
+        if constexpr (spillable<record>) {
+          if (!rest && work.budget->is_full()) rest.emplace(work, 1);
+          if (rest) return detail::append_records<record>(*rest, block);
+        }
+        block = block.subspan(keep_some(block));
       }
-      keep_objects(block);
     });
     if (rest) pages_.emplace(rest->finish(), 1, work);
   }
@@ -127,16 +129,22 @@ class kept_partition {
 
   bucket encoded() const noexcept { return pages_ ? (*pages_)[0] : bucket(); }
 
-  void keep_objects(std::span<record> block) {
-    for (record& each : block) {
-      heap_bytes_ += detail::heap_bytes<counting::capacity>(each);
-      objects_.push_back(static_cast<Reference>(each));
+  /// Returns how many it kept. A lent block can hold any amount, and the budget must be asked in between.
+  std::size_t keep_some(std::span<record> block) {
+    const std::size_t enough = heap_bytes_ + record_block<record>::most_heap_bytes;
+    const std::size_t most =
+        std::min(block.size(), record_block<record>::most_heap_bytes / sizeof(record) + 1);
+    std::size_t kept = 0;
+    for (; kept < most && heap_bytes_ < enough; ++kept) {
+      heap_bytes_ += detail::heap_bytes<counting::capacity>(block[kept]);
+      objects_.push_back(static_cast<Reference>(block[kept]));
     }
     const std::size_t bytes = objects_.bytes() + heap_bytes_;
     if constexpr (spillable<record>)
       charge_.set_spillable(bytes);
     else
       charge_.set_unserializable(bytes);
+    return kept;
   }
 
   record_store<record> objects_;

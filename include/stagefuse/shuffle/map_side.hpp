@@ -64,7 +64,7 @@ node_ptr make_map_side(P input, typename Writer::parameters parameters = {}) {
 
 /// Writes each pair to its key's bucket.
 template <class K, class V>
-class scatter_writer : scattering_sink {
+class scatter_writer : scattering_sink, parts_sink {
  public:
   using parameters = no_parameters;
   using written = std::pair<K, V>;

@@ -36,7 +36,7 @@ class object_file {
   /// Starts a new file. `append` blocks, list them in an index, and `finish`.
   object_file(const std::filesystem::path& path, std::string description, std::in_place_t,
               file_use use = file_use::create)
-      : file_(path, use, std::move(description)) {
+      : file_(path, use, std::move(description)), is_kept_(use == file_use::create) {
     write_header(*this);
   }
 
@@ -59,6 +59,7 @@ class object_file {
   stored_block append(std::span<const std::byte> bytes) {
     const std::int64_t offset = end_.fetch_add(std::ssize(bytes));
     file_.write(offset, bytes);
+    if (is_kept_ && bytes.size() >= large_block) file_.start_sync(offset, std::ssize(bytes));
     return {offset, bytes.size(), checksum_of(bytes)};
   }
 
@@ -138,7 +139,10 @@ class object_file {
     pages_.build({&all, 1}, index_.partitions.size());
   }
 
+  static constexpr std::size_t large_block = std::size_t{256} << 10;
+
   checked_file file_;
+  bool is_kept_ = false;  // so it will be synced
   std::atomic<std::int64_t> end_ = 0;
   object_index index_;
   buffer<disk_address> addresses_;

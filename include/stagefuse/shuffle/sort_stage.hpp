@@ -19,7 +19,7 @@ inline constexpr std::size_t stored_sample = 1;
 /// Stores records in one bucket, and in another a sample of their keys, each with the records that it stands
 /// for.
 template <class K, class V>
-class sampling_writer : scattering_sink {
+class sampling_writer : scattering_sink, parts_sink {
  public:
   using parameters = no_parameters;
   using written = std::pair<K, V>;
@@ -175,13 +175,16 @@ class range_walk {
     const sorted_partitions* dealt;
   };
 
-  range_walk(const source& sorted, task&, std::int64_t partition, std::type_identity<streamed_sides>) noexcept
-      : store_(&sorted.shuffle->output()),
-        position_(sorted.dealt->first_bucket_of(partition)),
+  range_walk(const source& sorted, task& work, std::int64_t partition,
+             std::type_identity<streamed_sides>) noexcept
+      : task_(&work),
+        store_(&sorted.shuffle->output()),
+        first_(sorted.dealt->first_bucket_of(partition)),
         end_(sorted.dealt->first_bucket_of(partition + 1)) {}
 
   std::span<const bucket> next() noexcept {
     while (position_ != end_) {
+      task_->share_done = static_cast<double>(position_ - first_) / static_cast<double>(end_ - first_);
       current_ = range_bucket(*store_, position_++);
       if (!current_.empty()) return {&current_, 1};
     }
@@ -189,8 +192,10 @@ class range_walk {
   }
 
  private:
+  task* task_;
   const page_store* store_;
-  std::size_t position_;
+  std::size_t first_;
+  std::size_t position_ = first_;
   std::size_t end_;
   bucket current_;
 };

@@ -44,6 +44,10 @@ class counting_source final : public node {
     return true;
   }
 
+  std::int64_t first_index_of(const plan& whole, std::int64_t partition) const {
+    return static_cast<std::int64_t>(slice_start(size_, partition, whole.layout_of(*this).partitions));
+  }
+
   class cursor {
    public:
     cursor(const counting_source& source, task& work, std::int64_t partition)

@@ -61,7 +61,7 @@ class whole_files_source final : public file_source {
     void make_room(const listed_file& file, std::size_t bytes) {
       if (bytes < memory_.capacity()) return;
       charge_.set_pinned(bytes, message({"wholeTextFiles: ", quote(file.path)}), "read it with textFile");
-      memory_.reserve(bytes + 1);
+      memory_.reserve(bytes < huge_page_bytes ? bytes + 1 : round_up(bytes + 1, huge_page_bytes));
     }
 
     const whole_files_source* source_;

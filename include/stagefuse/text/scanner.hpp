@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <stagefuse/core/bits.hpp>
 #include <stagefuse/core/bytes.hpp>
 #include <stagefuse/platform/byte_vector.hpp>
 
@@ -38,8 +39,7 @@ STAGEFUSE_INLINE std::uint64_t matching_bytes(const char* text, std::size_t size
     const std::size_t last = size - 8;
     return eights_at(0, std::min<std::size_t>(8, last)) | eights_at(std::min<std::size_t>(16, last), last);
   }
-  return test(byte_vector::from_words(load_short(text, size).low, 0)).bits() &
-         ((std::uint64_t{1} << size) - 1);
+  return test(byte_vector::from_words(load_short(text, size).low, 0)).bits() & low_bits(size);
 }
 
 /// Walks the positions that `Marks` picks. It is called for each window in turn, with the text from there on.

@@ -28,7 +28,7 @@ class token_cutter {
     STAGEFUSE_INLINE std::uint64_t operator()(const char* text, std::size_t size) noexcept {
       std::uint64_t blank = matching_bytes(
           text, size, [](byte_vector bytes) { return bytes.equals(' ') | bytes.between('\t', '\r'); });
-      blank |= size < window_bytes ? ~std::uint64_t{0} << size : 0;
+      blank |= ~low_bits(size);
       const std::uint64_t edges = blank ^ (blank << 1 | blank_before);
       blank_before = blank >> 63;
       return edges;
