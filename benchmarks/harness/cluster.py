@@ -44,7 +44,7 @@ def _compare(names, options):
         source = Input(workload.input, options.seed, options.scale)
         words = [built_program(f"cluster_{workload.program}"), source.folder()]
         two, line = _against_one_rank(f"ranks {workload.name}", words, options)
-        if "spark" in options.engines and workload.lead_over_spark:
+        if "spark" in options.engines:
             spark = measure(command("spark", workload.program, source), options, options.spark_limit)
             require_agreement(workload.name, {"2 ranks": two, "spark": spark})
             lead = spark.seconds / two.seconds
