@@ -18,8 +18,11 @@ struct sale {
 };
 
 std::vector<sale> some_sales() {
-  std::vector<sale> sales;
-  for (number id = 0; id < 3000; ++id) sales.push_back({id, "city, \"" + std::to_string(id % 7) + '"'});
+  std::vector<sale> sales(3000);
+  for (number id = 0; sale & each : sales) {
+    each = {id, "city, \"" + std::to_string(id % 7) + '"'};
+    ++id;
+  }
   return sales;
 }
 

@@ -31,6 +31,8 @@ struct explicitly_copied {
   ~explicitly_copied() = default;
 };
 
+constexpr std::identity itself;
+
 using shorts = std::pair<short, short>;
 
 strings long_names() {
@@ -66,7 +68,6 @@ TEST_CASE("keyBy and broadcastJoin copy a borrowed row only into the result", "[
 TEST_CASE("a function may move from what it is given, and the input stays whole") {
   const strings names = long_names();
   const auto input = sf::parallelize(make_context(), std::span(names), 3);
-  const auto itself = [](const std::string& name) -> const std::string& { return name; };
   const auto steal = [](std::string&& name) { return std::move(name); };
   const auto steal_both = [](std::pair<std::string, std::string>&& both) {
     return std::move(both.first) + std::move(both.second);
@@ -88,7 +89,6 @@ TEST_CASE("a function may move from what it is given, and the input stays whole"
 
 TEST_CASE("a key that points into its record outlives the record's move") {
   const strings names = long_names();
-  const auto itself = [](const std::string& name) -> const std::string& { return name; };
   const auto fresh = spread(make_context(), names, 3) | sf::map([](const std::string& name) { return name; });
   for (const auto& [key, value] : fresh | sf::keyBy(itself) | sf::values | sf::keyBy(itself) | sf::collect) {
     CHECK(key == value);

@@ -99,8 +99,8 @@ moments moments_of_partition(Cursor& records, moments_up_to needed) {
   std::array<double, 256> batch{};
   std::size_t filled = 0;
   const auto advance = [&](std::size_t count) STAGEFUSE_INLINE_LAMBDA {
-    if ((filled += count) == batch.size())
-      result.add(std::span(batch).first(std::exchange(filled, 0)), needed);
+    filled += count;
+    if (filled == batch.size()) result.add(std::span(batch).first(std::exchange(filled, 0)), needed);
   };
   records.drain(detail::taking_blocks(
       [&](auto value) {

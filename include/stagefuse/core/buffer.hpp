@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
+#include <memory>
 #include <new>
 #include <span>
 #include <type_traits>
@@ -12,20 +12,6 @@
 #include <stagefuse/platform/memory.hpp>
 
 namespace stagefuse::detail {
-
-/// Moves records, or copies const ones, to the raw memory at `end`, which follows them even if one throws.
-template <class T, class Element>
-STAGEFUSE_INLINE void construct_all(T*& end, std::span<Element> records) {
-  if constexpr (std::is_trivially_constructible_v<T, Element&&>) {
-    if (!records.empty()) std::memcpy(static_cast<void*>(end), records.data(), records.size_bytes());
-    end += records.size();
-  } else {
-    for (Element& each : records) {
-      ::new (static_cast<void*>(end)) T(std::move(each));
-      ++end;
-    }
-  }
-}
 
 /// A growing array for working storage. Unlike std::vector it is contiguous for bool, never copies, leaves
 /// new numbers uninitialised, and sits on huge pages when large. Its loops are spelled out because
@@ -65,10 +51,11 @@ class buffer {
     return *element;
   }
 
+  /// Moves the elements, or copies const ones.
   template <class Element>
   void append(std::span<Element> more) {
     reserve(size() + more.size());
-    detail::construct_all(end_, more);
+    end_ = std::uninitialized_move(more.data(), more.data() + more.size(), end_);
   }
 
   T pop_back() noexcept(std::is_nothrow_move_constructible_v<T>) {
@@ -104,7 +91,8 @@ class buffer {
     larger.begin_ = larger.end_ =
         static_cast<T*>(static_cast<void*>(allocate_bytes(count * sizeof(T), alignof(T))));
     larger.limit_ = larger.begin_ + count;
-    detail::construct_all(larger.end_, span());
+    for (T* each = begin_; each != end_; ++each, ++larger.end_)
+      ::new (static_cast<void*>(larger.end_)) T(std::move(*each));
     swap(larger);
   }
 

@@ -54,10 +54,11 @@ class hashed_sides {
  private:
   /// If so, this was the reading that reports count.
   static bool has_only(const typename form::stored& key, std::span<const bucket> sides, task& work) {
-    const io_counts before = work.report;
+    io_counts& counts = work.report;
+    const io_counts before = counts;
     std::size_t side = 0;
     const bool has_other = (has_other_than<Vs>(key, sides[side++], work) || ...);
-    if (has_other) static_cast<io_counts&>(work.report) = before;
+    if (has_other) counts = before;
     return !has_other;
   }
 
