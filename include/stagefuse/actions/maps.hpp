@@ -103,6 +103,7 @@ auto reduce_locally(const P& input, F reducer) {
     return pairs;
   };
   detail::run_job("reduceByKeyLocally", input, reduce_partition, [&](std::vector<std::pair<K, V>> pairs) {
+    if (result.empty()) result.reserve(pairs.size());
     for (auto& [key, value] : pairs) {
       const auto [found, is_new] = result.try_emplace(std::move(key), std::move(value));
       // NOLINTNEXTLINE(bugprone-use-after-move): try_emplace moves only when it inserts

@@ -98,24 +98,10 @@ moments moments_of_partition(Cursor& records, moments_up_to needed) {
   moments result;
   std::array<double, 256> batch{};
   std::size_t filled = 0;
-  const auto advance = [&](std::size_t count) STAGEFUSE_INLINE_LAMBDA {
-    filled += count;
+  records.drain([&](auto value) {
+    batch[filled++] = static_cast<double>(value);
     if (filled == batch.size()) result.add(std::span(batch).first(std::exchange(filled, 0)), needed);
-  };
-  records.drain(detail::taking_blocks(
-      [&](auto value) {
-        batch[filled] = static_cast<double>(value);
-        advance(1);
-      },
-      [&](auto block) -> bool {
-        while (!block.empty()) {
-          const std::size_t count = std::min(block.size(), batch.size() - filled);
-          for (std::size_t i = 0; i < count; ++i) batch[filled + i] = static_cast<double>(block[i]);
-          block = block.subspan(count);
-          advance(count);
-        }
-        return true;
-      }));
+  });
   result.add(std::span(batch).first(filled), needed);
   return result;
 }

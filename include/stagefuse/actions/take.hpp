@@ -51,8 +51,6 @@ std::vector<record_t<P>> take_from_partition(cursor_t<P>& records, std::size_t w
 template <class P>
 std::vector<record_t<P>> take_records(const char* name, const P& input, std::size_t wanted) {
   using T = record_t<P>;
-  // The first partition's vector becomes the result. Room that it never touches costs no memory.
-  const std::size_t expected = std::min(wanted, (std::size_t{64} << 20) / sizeof(T));
   std::vector<T> result;
   detail::perform(name, input, [&](action& run) {
     run.require_same(wanted, "the number of records to take");
@@ -60,8 +58,12 @@ std::vector<record_t<P>> take_records(const char* name, const P& input, std::siz
       const std::size_t missing = wanted - result.size();
       const partition_range round{
           tried, std::min(run.shape().partitions, tried + partitions_to_try(tried, result.size(), missing))};
+      // The first partition's vector becomes the result, and room that it never touches costs no memory.
+      const std::size_t expected =
+          std::min(missing, tried == 0 ? (std::size_t{64} << 20) / sizeof(T)
+                                       : result.size() / static_cast<std::size_t>(tried));
       auto parts = detail::run_partitions(run, input, round, [&](cursor_t<P>& records, task& work) {
-        std::vector<T> part = detail::take_from_partition<P>(records, missing, tried == 0 ? expected : 0);
+        std::vector<T> part = detail::take_from_partition<P>(records, missing, expected);
         work.report.output_records = std::ssize(part);
         return part;
       });

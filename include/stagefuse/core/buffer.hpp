@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <new>
 #include <span>
@@ -12,6 +13,19 @@
 #include <stagefuse/platform/memory.hpp>
 
 namespace stagefuse::detail {
+
+/// Moves records, or copies const ones, to raw memory, and returns their end there.
+template <class T, class Element>
+STAGEFUSE_INLINE T* construct_all(T* into, std::span<Element> records) {
+  if constexpr (std::is_trivially_constructible_v<T, Element&&>) {
+    // Twice as fast as the loop for a pair, whose copy is trivial though its assignment is not.
+    if (!records.empty())
+      std::memcpy(static_cast<void*>(into), static_cast<const void*>(records.data()), records.size_bytes());
+    return into + records.size();
+  } else {
+    return std::uninitialized_move(records.data(), records.data() + records.size(), into);
+  }
+}
 
 /// A growing array for working storage. Unlike std::vector it is contiguous for bool, never copies, leaves
 /// new numbers uninitialised, and sits on huge pages when large. Its loops are spelled out because
@@ -55,7 +69,7 @@ class buffer {
   template <class Element>
   void append(std::span<Element> more) {
     reserve(size() + more.size());
-    end_ = std::uninitialized_move(more.data(), more.data() + more.size(), end_);
+    end_ = detail::construct_all(end_, more);
   }
 
   T pop_back() noexcept(std::is_nothrow_move_constructible_v<T>) {

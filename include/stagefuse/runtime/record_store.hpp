@@ -40,7 +40,7 @@ class record_store {
     while (!records.empty()) {
       if (end_ == limit_) add_block();
       const std::size_t count = std::min(records.size(), static_cast<std::size_t>(limit_ - end_));
-      end_ = std::uninitialized_move(records.data(), records.data() + count, end_);
+      end_ = detail::construct_all(end_, records.first(count));
       records = records.subspan(count);
     }
   }
