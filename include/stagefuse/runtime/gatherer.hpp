@@ -139,11 +139,11 @@ class gatherer {
   /// As the vector grows, the memory that this frees goes back to the system, but for what other tasks may
   /// want of it.
   STAGEFUSE_NOINLINE void append(record_store<T>& records, bool others_run) {
-    const std::size_t wanted = others_run ? records.bytes() : 0;
-    std::size_t blocks = 0;
+    largest_part_ = std::max(largest_part_, records.bytes());
+    const std::size_t wanted = others_run ? largest_part_ / 2 : 0;
     records.drain([&](std::span<T> block) {
       detail::append_all(result_, block);
-      if (++blocks % memory_pool::chunks_between_trims == 0) context_->trim_memory(wanted);
+      if (++blocks_moved_ % memory_pool::chunks_between_trims == 0) context_->trim_memory(wanted);
     });
   }
 
@@ -154,7 +154,10 @@ class gatherer {
   std::size_t arrived_ = 0;
   std::size_t next_ = 0;
   bool is_appending_ = false;  // a task that has ended is at work on the vector
+  // These belong to whoever has the turn.
   std::vector<T> result_;
+  std::size_t blocks_moved_ = 0;
+  std::size_t largest_part_ = 0;  // in bytes
 };
 
 }  // namespace stagefuse::detail
