@@ -18,7 +18,7 @@ namespace stagefuse::detail {
 template <class T, class Element>
 STAGEFUSE_INLINE T* construct_all(T* into, std::span<Element> records) {
   if constexpr (std::is_trivially_constructible_v<T, Element&&>) {
-    // Twice as fast as the loop for a pair, whose copy is trivial though its assignment is not.
+    // Much faster than the loop for a pair, whose copy is trivial though its assignment is not.
     if (!records.empty())
       std::memcpy(static_cast<void*>(into), static_cast<const void*>(records.data()), records.size_bytes());
     return into + records.size();
