@@ -13,7 +13,7 @@
 namespace stagefuse::detail {
 
 /// Gives every rank the records of all tasks, in partition order. Each round carries the next so many of that
-/// order, from whichever ranks have them, so no rank holds another's part twice.
+/// order, from whichever ranks have them, so what is in flight stays small beside the result.
 class ordered_rounds {
  public:
   /// `sizes` has a place for each task, and the number of records of this rank's.
@@ -49,8 +49,8 @@ class ordered_rounds {
   }
 
  private:
-  static constexpr std::size_t round_bytes = std::size_t{1}
-                                             << 20;  // of objects, not counting what they point to
+  // Of objects, not counting what they point to.
+  static constexpr std::size_t round_bytes = std::size_t{1} << 20;
 
   void run_round(byte_receiver take) {
     peers_->share(outgoing_.span(), take);

@@ -85,7 +85,7 @@ class combining_writer : scattering_sink {
   static constexpr std::size_t queue_length = 64;
   static constexpr std::size_t most_queued_text = std::size_t{192} << 10;
   static constexpr std::size_t entry_bytes = sizeof(entry) + 16;  // with its slots
-  // Text takes so many instructions that the processor cannot overlap even misses of the first-level cache.
+  // Lookups of text take too many instructions to overlap by themselves, and so are batched sooner.
   static constexpr std::size_t cached_bytes = std::size_t{may_own_heap<K> && can_queue ? 256 : 1024} << 10;
   static constexpr std::size_t most_bytes = std::size_t{8} << 20;
 
